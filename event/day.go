@@ -1,0 +1,152 @@
+package event
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/hex"
+	"slices"
+)
+
+// A Day is everything that happened from one dawn to the next.
+type Day struct {
+	// Number counts from 1.
+	Number   int
+	Date     Date
+	Heat     []Heat
+	Requests []Request
+	// Tapes holds each driver's shift.
+	Tapes []Tape
+}
+
+// A Block is a run of a day's events in canonical form: the unit that the log
+// checksums, chains and reads.
+type Block struct {
+	Kind Kind
+	// Part counts the day's blocks of this kind from 0.
+	Part int
+	Data []byte
+}
+
+// A Kind says what a block holds. A day's blocks come in this order.
+type Kind uint8
+
+const (
+	// HeatBlock holds the date and the heat maps.
+	HeatBlock Kind = iota + 1
+	// RequestBlock holds up to RequestsPerBlock requests.
+	RequestBlock
+	// ShiftBlock holds the tapes of up to DriversPerBlock drivers, each after its length.
+	ShiftBlock
+	// TablesBlock holds the day's TablesDigest.
+	TablesBlock
+)
+
+// Block boundaries follow from the events alone. Grouping tapes by driver lets
+// one driver's history be read without the fleet's.
+const (
+	RequestsPerBlock = 4096
+	DriversPerBlock  = 64
+)
+
+// Blocks encodes a finished day. They share no memory with it.
+func (day *Day) Blocks() []Block {
+	var blocks []Block
+	var scratch []byte
+	add := func(kind Kind, part int, data []byte) {
+		blocks, scratch = append(blocks, Block{kind, part, slices.Clone(data)}), data[:0]
+	}
+	add(HeatBlock, 0, appendHeat(put(scratch, day.Date), day.Heat))
+	for first := 0; first < len(day.Requests); first += RequestsPerBlock {
+		last := min(first+RequestsPerBlock, len(day.Requests))
+		add(RequestBlock, first/RequestsPerBlock, appendRequests(scratch, day.Requests[first:last]))
+	}
+	for first := 0; first < len(day.Tapes); first += DriversPerBlock {
+		for _, tape := range day.Tapes[first:min(first+DriversPerBlock, len(day.Tapes))] {
+			scratch = append(put(scratch, len(tape)), tape...)
+		}
+		add(ShiftBlock, first/DriversPerBlock, scratch)
+	}
+	tables := day.TablesDigest()
+	add(TablesBlock, 0, tables[:])
+	return blocks
+}
+
+// Decode adds a block's events to a day whose Tapes has room for the fleet.
+// Tapes share the block's memory.
+func (day *Day) Decode(b Block, zones int) error {
+	d := decoder{data: b.Data, zones: int32(zones)}
+	switch b.Kind {
+	case HeatBlock:
+		day.Date = Date(d.int())
+		day.Heat = decodeHeat(&d, day.Heat)
+		d.bad = d.bad || len(day.Heat) != int(DayLength/HeatInterval)
+	case RequestBlock:
+		day.Requests = decodeRequests(&d, day.Requests, len(day.Tapes))
+	case ShiftBlock:
+		for i := b.Part * DriversPerBlock; i < min((b.Part+1)*DriversPerBlock, len(day.Tapes)); i++ {
+			day.Tapes[i] = d.bytes(d.count())
+		}
+	case TablesBlock:
+		d.bytes(sha256.Size)
+	default:
+		return ErrMalformed
+	}
+	return d.finish()
+}
+
+// TablesDigest covers every driver's Q-table at the end of the day.
+func (day *Day) TablesDigest() Digest {
+	digests := make([]byte, 0, 8*len(day.Tapes))
+	for _, tape := range day.Tapes {
+		digests = binary.LittleEndian.AppendUint64(digests, tape.Table())
+	}
+	return sha256.Sum256(digests)
+}
+
+// A Digest is a SHA-256 hash. The chain of a run's blocks starts from zeros,
+// and its last link is the run's digest.
+type Digest [sha256.Size]byte
+
+// Extend returns the link that follows d once a day's blocks are chained on.
+// Each link hashes the previous one, the day, kind and part as little-endian
+// uint32s, and the block's data.
+func (d Digest) Extend(day int, blocks []Block) Digest {
+	h := sha256.New()
+	for _, b := range blocks {
+		prefix := d[:]
+		for _, n := range [...]int{day, int(b.Kind), b.Part} {
+			prefix = binary.LittleEndian.AppendUint32(prefix, uint32(n))
+		}
+		h.Reset()
+		h.Write(prefix)
+		h.Write(b.Data)
+		h.Sum(d[:0])
+	}
+	return d
+}
+
+func (d Digest) String() string { return hex.EncodeToString(d[:]) }
+
+// MarshalText spells the digest in hexadecimal.
+func (d Digest) MarshalText() ([]byte, error) { return []byte(d.String()), nil }
+
+// UnmarshalText reads what MarshalText writes.
+func (d *Digest) UnmarshalText(text []byte) error {
+	if len(text) != hex.EncodedLen(len(d)) {
+		return ErrMalformed
+	}
+	_, err := hex.Decode(d[:], text)
+	return err
+}
+
+// A Header says what a log's events are about. It is no part of the digest.
+type Header struct {
+	// Model is the version of the simulation that made the events.
+	Model int
+	// Scenario and City are the resolved settings as TOML: enough to simulate again.
+	Scenario, City []byte
+	// Map and Plan are all that drivers are told before their first turn: enough to replay.
+	Map, Plan []byte
+	// Tables holds the Q-tables that the run started from, if any.
+	Tables []byte
+}

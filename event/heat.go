@@ -1,0 +1,65 @@
+package event
+
+// HeatInterval is how often the drivers' app refreshes its heat map.
+const HeatInterval = 5 * Minute
+
+// A Heat is one heat map. A day has one for each HeatInterval from dawn until
+// the next dawn, in order.
+type Heat struct {
+	// Requests counts each zone's new requests since the previous map.
+	Requests []int32
+	// Free counts the drivers who wait in each zone.
+	Free []int32
+	// Surge is each zone's price in percent of the tariff. It is empty when prices are fixed.
+	Surge []int32
+	// Slowdown is the weather's travel time, in percent of a dry day's.
+	Slowdown int32
+	// TypicalPay and TypicalMetres describe the average ride of late, city-wide and before surge.
+	TypicalPay    Money
+	TypicalMetres int32
+}
+
+// appendHeat encodes a count of maps, then for each: slowdown, typical pay,
+// typical metres, the length of Surge, and the three lists.
+func appendHeat(b []byte, maps []Heat) []byte {
+	b = put(b, len(maps))
+	for i := range maps {
+		h := &maps[i]
+		b = put(put(put(put(b, h.Slowdown), h.TypicalPay), h.TypicalMetres), len(h.Surge))
+		for _, list := range [...][]int32{h.Requests, h.Free, h.Surge} {
+			for _, n := range list {
+				b = put(b, n)
+			}
+		}
+	}
+	return b
+}
+
+// decodeHeat reuses the memory of maps.
+func decodeHeat(d *decoder, maps []Heat) []Heat {
+	maps = resize(maps, int(d.below(int32(DayLength/HeatInterval)+1)))
+	for i := range maps {
+		h := &maps[i]
+		h.Slowdown, h.TypicalPay, h.TypicalMetres = d.int(), d.money(), d.int()
+		priced := d.below(d.zones + 1)
+		d.bad = d.bad || priced != 0 && priced != d.zones
+		h.Requests, h.Free, h.Surge = d.ints(h.Requests, d.zones), d.ints(h.Free, d.zones), d.ints(h.Surge, priced)
+	}
+	return maps
+}
+
+func (d *decoder) ints(list []int32, n int32) []int32 {
+	list = resize(list, int(n))
+	for i := range list {
+		list[i] = d.int()
+	}
+	return list
+}
+
+// resize returns a list of n items, with the old items and memory if they fit.
+func resize[T any](list []T, n int) []T {
+	if n > cap(list) {
+		return append(list[:cap(list)], make([]T, n-cap(list))...)
+	}
+	return list[:n]
+}

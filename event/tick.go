@@ -1,0 +1,59 @@
+package event
+
+import "math"
+
+// A Tick is what the market tells some drivers at one moment. They reply with
+// one decision for each turn, in the same order.
+type Tick struct {
+	// Day counts from 1.
+	Day  int
+	Date Date
+	Time Time
+	// Heat holds the day's heat maps that these drivers have not been sent yet.
+	Heat  []Heat
+	Turns []Turn
+
+	offers []Offer // backs the offers of decoded turns
+}
+
+// Append encodes the tick: day, date, time, the heat maps, a count of turns,
+// and each turn after its driver.
+func (t *Tick) Append(b []byte) []byte {
+	b = appendHeat(put(put(put(b, t.Day), t.Date), t.Time), t.Heat)
+	b = put(b, len(t.Turns))
+	for i := range t.Turns {
+		b = t.Turns[i].appendTo(put(b, t.Turns[i].Driver))
+	}
+	return b
+}
+
+// Decode replaces the tick, reusing its memory, for a city of so many zones.
+func (t *Tick) Decode(data []byte, zones int) error {
+	d := decoder{data: data, zones: int32(zones)}
+	t.Day, t.Date, t.Time = int(d.int()), Date(d.int()), d.time()
+	t.Heat = decodeHeat(&d, t.Heat)
+	t.Turns, t.offers = resize(t.Turns, d.count()), t.offers[:0]
+	for i := range t.Turns {
+		t.Turns[i] = Turn{Driver: Driver(d.int()), Time: t.Time}
+		t.offers = t.Turns[i].decode(&d, t.offers)
+	}
+	return d.finish()
+}
+
+// AppendDecisions encodes the reply to a tick.
+func AppendDecisions(b []byte, decisions []Decision) []byte {
+	for i := range decisions {
+		b = decisions[i].appendTo(b)
+	}
+	return b
+}
+
+// DecodeDecisions fills decisions from a reply that must hold just so many.
+// Whether each is legal is for [Turn.Check] to say.
+func DecodeDecisions(data []byte, decisions []Decision) error {
+	d := decoder{data: data, zones: math.MaxUint16 + 1}
+	for i := range decisions {
+		decisions[i].decode(&d)
+	}
+	return d.finish()
+}
