@@ -1,0 +1,111 @@
+package journal
+
+import (
+	"fmt"
+
+	"ridesim/event"
+)
+
+// maxQueueBytes bounds the blocks that wait for the disk. A larger day waits alone.
+const maxQueueBytes = 32 << 20
+
+// A queue holds what is not durable yet. The log's mutex guards it.
+type queue struct {
+	waiting []entry
+	bytes   int   // of waiting days, and of those being committed
+	last    int   // the last day appended
+	ending  bool  // the end record is to follow
+	busy    bool  // a goroutine is draining the queue, and it alone may use packer
+	err     error // the first failed commit; nothing is written after it
+	packer  packer
+}
+
+// Append queues the next day, whose link the caller computed with
+// [event.Digest.Extend], and owns blocks from then on. It waits only while the
+// queue is full, and returns any earlier write error.
+func (l *Log) Append(day int, blocks []event.Block, link event.Digest) error {
+	e := entry{day, link, blocks}
+	if err := e.checkLimits(); err != nil {
+		return fmt.Errorf("cannot append to log %s: %w", l.path, err)
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	q, size := &l.queue, e.size()
+	for q.busy && q.bytes+size > maxQueueBytes {
+		l.changed.Wait()
+	}
+	switch {
+	case q.err != nil:
+		return q.err
+	case l.refusal != nil:
+		return fmt.Errorf("cannot append to log %s: %w", l.path, l.refusal)
+	case day != q.last+1:
+		return fmt.Errorf("cannot append to log %s: day %d does not follow day %d", l.path, day, q.last)
+	}
+	q.waiting, q.bytes, q.last = append(q.waiting, e), q.bytes+size, day
+	l.startDraining()
+	return nil
+}
+
+// Flush waits until all appended days are durable.
+func (l *Log) Flush() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return l.drained()
+}
+
+// Finish writes the end record after all appended days, and waits until it is
+// durable. It does nothing to a log that is complete.
+func (l *Log) Finish() error {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	switch {
+	case l.queue.err != nil || l.refusal == errFinished:
+	case l.refusal != nil:
+		return fmt.Errorf("cannot finish log %s: %w", l.path, l.refusal)
+	default:
+		l.refusal, l.queue.ending = errFinished, true
+		l.startDraining()
+	}
+	return l.drained()
+}
+
+func (l *Log) drained() error {
+	for l.queue.busy {
+		l.changed.Wait()
+	}
+	return l.queue.err
+}
+
+func (l *Log) startDraining() {
+	if !l.queue.busy {
+		l.queue.busy = true
+		go l.drain()
+	}
+}
+
+// drain commits all that is waiting in one transaction, again and again, until
+// nothing is or a commit fails.
+func (l *Log) drain() {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	q := &l.queue
+	for q.err == nil && (len(q.waiting) > 0 || q.ending) {
+		batch, bytes, next := q.waiting, q.bytes, head{days: q.last, complete: q.ending}
+		q.waiting, q.ending = nil, false
+
+		l.mu.Unlock()
+		err := l.store.commit(append(q.packer.pack(batch, huffman), next.record()))
+		l.mu.Lock()
+
+		if err == nil {
+			l.head = next
+		} else {
+			q.err = fmt.Errorf("cannot write log %s: %w; it is safe up to day %d: make room on the disk, then resume the run",
+				l.path, withoutPath(err), l.head.days)
+		}
+		q.bytes -= bytes
+		l.changed.Broadcast()
+	}
+	q.busy, q.waiting = false, nil
+}

@@ -1,0 +1,211 @@
+package journal
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+
+	"ridesim/event"
+)
+
+// The records of a log, by bucket and key. Day 0 is the header.
+//
+//	"ridesim"  "format"           the format version
+//	"ridesim"  "head"             committed days, and whether the run ended
+//	day        0                  the index: the day's link, and the size of each block
+//	day        kind, part, piece  up to pieceBytes of a block
+const (
+	formatVersion = 1
+	pieceBytes    = 255 << 10 // a Huffman block must be under 256 KiB
+
+	// These bound a day, and the header.
+	maxBlocks = 1 << 16
+	maxBytes  = math.MaxInt32
+)
+
+var (
+	be = binary.BigEndian    // for keys, so that they sort
+	le = binary.LittleEndian // for all else
+
+	versionAddress = address{"ridesim", "format"}
+	headAddress    = address{"ridesim", "head"}
+
+	errForeign = errors.New("it is not a ridesim log, or its start is damaged")
+)
+
+func dayBucket(day int) string { return string(be.AppendUint32(nil, uint32(day))) }
+
+func indexAddress(day int) address { return address{dayBucket(day), "\x00"} }
+
+func pieceAddress(day int, kind event.Kind, part, piece int) address {
+	key := be.AppendUint16(be.AppendUint32([]byte{byte(kind)}, uint32(part)), uint16(piece))
+	return address{dayBucket(day), string(key)}
+}
+
+func dayName(day int) string {
+	if day == 0 {
+		return "the header"
+	}
+	return fmt.Sprintf("day %d", day)
+}
+
+func versionRecord(version uint32) record {
+	return seal(versionAddress, le.AppendUint32(nil, version))
+}
+
+// A head says how far a log goes. Once complete, it is the end record.
+type head struct {
+	days     int
+	complete bool
+}
+
+func (h head) record() record {
+	data := append(le.AppendUint32(nil, uint32(h.days)), 0)
+	if h.complete {
+		data[4] = 1
+	}
+	return seal(headAddress, data)
+}
+
+// readHead checks the format version first.
+func readHead(s *store) (head, error) {
+	data, err := s.get(versionAddress, nil)
+	switch {
+	case err == errMissing:
+		return head{}, errForeign
+	case err != nil:
+		return head{}, within("the format version", err)
+	case len(data) != 4 || le.Uint32(data) == 0:
+		return head{}, within("the format version", errMalformed)
+	case le.Uint32(data) > formatVersion:
+		return head{}, fmt.Errorf("it has format version %d, and this ridesim reads up to %d; install a newer ridesim",
+			le.Uint32(data), formatVersion)
+	}
+	data, err = s.get(headAddress, nil)
+	if err == nil && (len(data) != 5 || data[4] > 1) {
+		err = errMalformed
+	}
+	if err != nil {
+		return head{}, within("the count of days", err)
+	}
+	h := head{days: int(le.Uint32(data)), complete: data[4] == 1}
+	_, err = readIndex(s, h.days) // callers size things by the count, so it must be real
+	return h, err
+}
+
+// An entry is a day, or the header, on its way into the log.
+type entry struct {
+	day    int
+	link   event.Digest
+	blocks []event.Block
+}
+
+func (e entry) size() (bytes int) {
+	for _, b := range e.blocks {
+		bytes += len(b.Data)
+	}
+	return bytes
+}
+
+func (e entry) checkLimits() error {
+	if len(e.blocks) > maxBlocks || e.size() > maxBytes {
+		return fmt.Errorf("%s has %d bytes in %d blocks, and the limits are %d and %d; use fewer drivers or requests",
+			dayName(e.day), e.size(), len(e.blocks), maxBytes, maxBlocks)
+	}
+	return nil
+}
+
+// An index lists a day's blocks.
+type index struct {
+	link   event.Digest
+	blocks []extent
+}
+
+// An extent names a block and gives its size before compression.
+type extent struct {
+	kind       event.Kind
+	part, size int
+}
+
+const extentBytes = 9
+
+func (e entry) indexRecord() record {
+	data := e.link[:]
+	for _, b := range e.blocks {
+		data = le.AppendUint32(le.AppendUint32(append(data, byte(b.Kind)), uint32(b.Part)), uint32(len(b.Data)))
+	}
+	return seal(indexAddress(e.day), data)
+}
+
+func readIndex(s *store, day int) (index, error) {
+	data, err := s.get(indexAddress(day), nil)
+	if err != nil {
+		return index{}, within(dayName(day), err)
+	}
+	var ix index
+	total := 0
+	linked := copy(ix.link[:], data) == len(ix.link)
+	for data = data[min(len(data), len(ix.link)):]; len(data) >= extentBytes; data = data[extentBytes:] {
+		b := extent{event.Kind(data[0]), int(le.Uint32(data[1:])), int(le.Uint32(data[5:]))}
+		ix.blocks, total = append(ix.blocks, b), total+b.size
+	}
+	if !linked || len(data) > 0 || len(ix.blocks) > maxBlocks || total > maxBytes {
+		return index{}, within(dayName(day), errMalformed)
+	}
+	return ix, nil
+}
+
+func readBlock(s *store, day int, b extent) (event.Block, error) {
+	u := unpackers.Get().(*unpacker)
+	defer unpackers.Put(u)
+	data := make([]byte, b.size)
+	for at := 0; at < len(data); at += pieceBytes {
+		end := min(at+pieceBytes, len(data))
+		packed, err := s.get(pieceAddress(day, b.kind, b.part, at/pieceBytes), &u.buffer)
+		if err == nil {
+			err = u.unpack(data[at:end:end], packed)
+		}
+		if err != nil {
+			return event.Block{}, within(dayName(day), err)
+		}
+	}
+	return event.Block{Kind: b.kind, Part: b.part, Data: data}, nil
+}
+
+// headerFields lists the blocks of day 0, whose kinds count from 1.
+func headerFields(model *[]byte, h *event.Header) []*[]byte {
+	return []*[]byte{model, &h.Scenario, &h.City, &h.Map, &h.Plan, &h.Tables}
+}
+
+func headerBlocks(h event.Header) (blocks []event.Block) {
+	model := le.AppendUint32(nil, uint32(h.Model))
+	for i, field := range headerFields(&model, &h) {
+		blocks = append(blocks, event.Block{Kind: event.Kind(i + 1), Data: *field})
+	}
+	return blocks
+}
+
+func readHeader(s *store) (h event.Header, err error) {
+	ix, err := readIndex(s, 0)
+	if err != nil {
+		return h, err
+	}
+	var model []byte
+	fields := headerFields(&model, &h)
+	if len(ix.blocks) != len(fields) || ix.blocks[0].size != 4 {
+		return h, within(dayName(0), errMalformed)
+	}
+	for i, b := range ix.blocks {
+		if b.size == 0 {
+			continue // the field stays nil
+		}
+		block, err := readBlock(s, 0, b)
+		if err != nil {
+			return h, err
+		}
+		*fields[i] = block.Data
+	}
+	h.Model = int(le.Uint32(model))
+	return h, nil
+}
