@@ -1,0 +1,53 @@
+// Package term formats what commands print for people: numbers, tables, charts
+// and progress bars.
+package term
+
+import (
+	"regexp"
+	"runtime"
+	"strings"
+	"unicode"
+
+	"github.com/rivo/uniseg"
+)
+
+// Safe makes users' text harmless in a terminal. Tabs and line breaks become
+// spaces; other controls, direction overrides and invalid bytes become U+FFFD.
+func Safe(text string) string {
+	return strings.Map(func(r rune) rune {
+		switch {
+		case strings.ContainsRune("\t\n\r\u2028\u2029", r):
+			return ' '
+		case unicode.In(r, unicode.Cc, unicode.Bidi_Control):
+			return unicode.ReplacementChar
+		}
+		return r
+	}, text)
+}
+
+var (
+	barePOSIX   = regexp.MustCompile(`^[\w./:-][\w./:=,+@%-]*$`)
+	bareWindows = regexp.MustCompile(`^[\w./:=\\-]+$`)
+)
+
+// Quote spells one argument of a command that can be pasted into a POSIX shell,
+// or on Windows into PowerShell. It applies Safe, so an argument that holds
+// control characters is shown but will not paste.
+func Quote(arg string) string {
+	bare, escape := barePOSIX, strings.NewReplacer("'", `'\''`)
+	if runtime.GOOS == "windows" {
+		bare, escape = bareWindows, strings.NewReplacer("'", "''", "‘", "‘‘", "’", "’’", "‚", "‚‚", "‛", "‛‛")
+	}
+	if bare.MatchString(arg) {
+		return arg
+	}
+	return "'" + escape.Replace(Safe(arg)) + "'"
+}
+
+// width counts the terminal columns that text takes.
+func width(text string) int { return uniseg.StringWidth(text) }
+
+// padding returns the spaces that bring text up to the given columns.
+func padding(text string, columns int) string {
+	return strings.Repeat(" ", max(0, columns-width(text)))
+}
