@@ -35,3 +35,39 @@ func Log(x float64) float64 {
 	}
 	return float64(s*sum) + float64(float64(twos)*math.Ln2)
 }
+
+// Cos returns the cosine of an angle between -π/2 and π/2, to about 14 places.
+func Cos(x float64) float64 {
+	sum := 1.0
+	for n := 20.0; n > 0; n -= 2 {
+		sum = 1 - float64(sum*(x*x/(n*(n-1))))
+	}
+	return sum
+}
+
+// Sum adds values from first to last.
+func Sum(values []float64) (sum float64) {
+	for _, v := range values {
+		sum += v
+	}
+	return sum
+}
+
+// Shares returns weights scaled to add up to 1, or zeros if all are zero.
+func Shares(weights []float64) []float64 {
+	shares := make([]float64, len(weights))
+	if total := Sum(weights); total > 0 {
+		for i, w := range weights {
+			shares[i] = w / total
+		}
+	}
+	return shares
+}
+
+// Dot returns the sum of the products of a and b.
+func Dot(a, b []float64) (sum float64) {
+	for i := range a {
+		sum += float64(a[i] * b[i])
+	}
+	return sum
+}

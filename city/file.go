@@ -1,0 +1,69 @@
+package city
+
+import (
+	"bytes"
+	_ "embed" // for the built-in city
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+//go:embed bengaluru.toml
+var bengaluru []byte
+
+// Bengaluru returns a fresh copy of the built-in city.
+func Bengaluru() *City {
+	c, err := Parse(bengaluru)
+	if err != nil {
+		panic("the built-in city is broken: " + err.Error())
+	}
+	return c
+}
+
+// Parse reads and validates a city file, in UTF-8 or, with a byte order mark, UTF-16.
+func Parse(data []byte) (*City, error) {
+	if len(data) > MaxFileBytes {
+		return nil, fmt.Errorf("a city file may hold at most %d MiB", MaxFileBytes>>20)
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	if err != nil {
+		return nil, fmt.Errorf("save the city file as UTF-8: %w", err)
+	}
+	c := new(City)
+	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(c)
+	// A newer format explains any key that this release does not know.
+	if err != nil && c.Format <= Format {
+		return nil, explain(err)
+	}
+	if err := c.Validate(); err != nil {
+		return nil, err
+	}
+	return c, nil
+}
+
+// explain puts a TOML error on one line, with its place in the file.
+func explain(err error) error {
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return fmt.Errorf("line %d: unknown key %.80q; docs/city.md lists the keys", line, strings.Join(unknown.Errors[0].Key(), "."))
+	}
+	message := strings.Map(printable, strings.TrimPrefix(err.Error(), "toml: "))
+	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := bad.Position()
+		return fmt.Errorf("line %d: %.200s", line, message)
+	}
+	return fmt.Errorf("%.200s", message)
+}
+
+// Marshal returns the city's file, from which Parse gives the same city.
+func (c *City) Marshal() []byte {
+	text, err := toml.Marshal(c)
+	if err != nil {
+		panic(err) // TOML can hold every type in a City.
+	}
+	return append([]byte("# A city for ridesim. The keys are described in docs/city.md.\n\n"), text...)
+}
