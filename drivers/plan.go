@@ -1,0 +1,137 @@
+package drivers
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"ridesim/event"
+	"ridesim/learner"
+)
+
+// A Plan says who drives how. With the map, it is all that drivers know before their first turn.
+type Plan struct {
+	Seed      int64   `json:"seed"`
+	CostPerKm float64 `json:"cost_per_km"`
+	// StartingRate is what a new driver guesses that a minute of her time is worth.
+	StartingRate float64 `json:"starting_rate"`
+	// FreezeFromDay is the first day on which learners neither explore nor learn; 0 is never.
+	FreezeFromDay int `json:"freeze_from_day"`
+	// Groups take the drivers in order.
+	Groups []Group `json:"groups"`
+}
+
+// A Group is some drivers who follow one policy.
+type Group struct {
+	Policy   string          `json:"policy"`
+	Settings json.RawMessage `json:"settings"`
+	Drivers  int             `json:"drivers"`
+	// Learns says whether they have Q-tables. If not, their shifts replay without the policy's code.
+	Learns bool `json:"learns"`
+}
+
+// MaxDrivers bounds a fleet.
+const MaxDrivers = 1_000_000
+
+// NewGroup returns the group of so many drivers who follow a policy.
+func NewGroup(name string, p Policy, drivers int) (Group, error) {
+	settings, err := json.Marshal(p)
+	_, learns := p.(Learner)
+	return Group{name, settings, drivers, learns}, err
+}
+
+// ParsePlan reads a plan from JSON.
+func ParsePlan(data []byte) (p Plan, err error) {
+	if err := json.Unmarshal(data, &p); err != nil {
+		return p, fmt.Errorf("the drivers' plan is malformed: %w", err)
+	}
+	for _, g := range p.Groups {
+		if g.Drivers < 1 || g.Drivers > MaxDrivers {
+			return p, errors.New("the drivers' plan has a group of impossible size")
+		}
+	}
+	if p.Drivers() < 1 || p.Drivers() > MaxDrivers {
+		return p, errors.New("the drivers' plan has a fleet of impossible size")
+	}
+	return p, nil
+}
+
+// Drivers returns the fleet's size.
+func (p Plan) Drivers() (n int) {
+	for _, g := range p.Groups {
+		n += g.Drivers
+	}
+	return n
+}
+
+// Everyone returns the range of the whole fleet.
+func (p Plan) Everyone() Range { return Range{0, event.Driver(p.Drivers())} }
+
+// Members returns the drivers of the group at an index.
+func (p Plan) Members(group int) (r Range) {
+	for _, g := range p.Groups[:group+1] {
+		r = Range{r.End, r.End + event.Driver(g.Drivers)}
+	}
+	return r
+}
+
+// Build returns the group's policy with its settings.
+func (g Group) Build() (Policy, error) {
+	kind, err := Lookup(g.Policy)
+	if err != nil {
+		return nil, err
+	}
+	policy := kind.New()
+	if err := json.Unmarshal(g.Settings, policy); err != nil {
+		return nil, fmt.Errorf("the settings of policy %s are malformed: %w", g.Policy, err)
+	}
+	return policy, nil
+}
+
+// A Range is the drivers from First up to, and not including, End.
+type Range struct {
+	First event.Driver `json:"first"`
+	End   event.Driver `json:"end"`
+}
+
+// Len counts the drivers.
+func (r Range) Len() int { return int(max(r.End-r.First, 0)) }
+
+// Has reports whether a driver is in the range.
+func (r Range) Has(d event.Driver) bool { return d >= r.First && d < r.End }
+
+// Within returns the drivers who are in both ranges.
+func (r Range) Within(o Range) Range { return Range{max(r.First, o.First), min(r.End, o.End)} }
+
+// A group is a Group at work in one fleet.
+type group struct {
+	fleet   *Fleet
+	members Range
+	policy  Policy
+	missing error           // why there is no policy
+	method  *learner.Method // nil unless the policy learns
+	pool    *learner.Table  // nil unless the table is pooled
+	outlook *outlook
+}
+
+func (f *Fleet) newGroup(index int) (*group, error) {
+	spec := f.Plan.Groups[index]
+	g := &group{fleet: f, members: f.Plan.Members(index)}
+	if g.policy, g.missing = spec.Build(); !spec.Learns {
+		return g, nil
+	}
+	l, ok := g.policy.(Learner)
+	if !ok {
+		return nil, fmt.Errorf("policy %s learns, and only a program that has its code can rebuild its tables", spec.Policy)
+	}
+	shape := learner.Shape{StartingRate: f.Plan.StartingRate}
+	shape.Cells, shape.Parts = l.Layout(f.Map)
+	if l.Learning().Pooled {
+		shape.Sharers = spec.Drivers
+	}
+	var err error
+	if g.method, err = learner.NewMethod(l.Learning(), shape); err == nil && g.method.Pooled {
+		g.pool = g.method.NewTable()
+	}
+	return g, err
+}

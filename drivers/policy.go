@@ -1,0 +1,78 @@
+// Package drivers turns what a driver sees into what she does. It knows the
+// city's map and the messages it is given, and nothing else of the market.
+//
+// A [Policy] is one small type with a Decide method: see stay.go for the
+// simplest and textbook.go for the simplest that learns. A [Fleet] runs policies
+// for a range of drivers, live or from a log.
+package drivers
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"ridesim/city"
+	"ridesim/event"
+	"ridesim/learner"
+)
+
+// A Policy is a way of driving. One value serves many drivers, so it keeps no
+// state: a decision must follow from the view alone, or runs will not repeat.
+//
+// Its exported fields are its settings. Tag each with its scenario key, for
+// both toml and json, and with its range and meaning:
+//
+//	Margin float64 `toml:"margin" json:"margin" min:"0" max:"1" doc:"what it means"`
+type Policy interface {
+	// Decide answers any turn but the one that ends a shift.
+	Decide(v *View) event.Decision
+}
+
+// A Learner is a policy that gives each driver a Q-table. Its Decide method
+// calls [View.Estimate] for each option, then returns [View.Learned].
+type Learner interface {
+	Policy
+	// Learning returns how the table learns.
+	Learning() learner.Settings
+	// Layout returns the table's size, and how many cells each estimate sums.
+	Layout(m *city.Map) (cells, parts int)
+	// CellName says what a cell stands for, in a few words.
+	CellName(m *city.Map, cell int) string
+}
+
+// A Kind is a policy as users name it.
+type Kind struct {
+	Name string
+	// Does and Sees are a line each: how it decides, and what it decides from.
+	Does, Sees string
+	// New returns a pointer to the policy with its default settings.
+	New func() Policy
+}
+
+var kinds = map[string]Kind{}
+
+// Register makes a policy available by name. Call it before any run starts.
+func Register(k Kind) {
+	if _, taken := kinds[k.Name]; taken {
+		panic("drivers: two policies are named " + k.Name)
+	}
+	kinds[k.Name] = k
+}
+
+// Kinds returns every registered policy, in order of name.
+func Kinds() (all []Kind) {
+	for _, name := range slices.Sorted(maps.Keys(kinds)) {
+		all = append(all, kinds[name])
+	}
+	return all
+}
+
+// Lookup returns the policy of a name.
+func Lookup(name string) (Kind, error) {
+	k, ok := kinds[name]
+	if !ok {
+		return k, fmt.Errorf("there is no policy named %q; choose from %s", name, strings.Join(slices.Sorted(maps.Keys(kinds)), ", "))
+	}
+	return k, nil
+}

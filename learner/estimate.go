@@ -1,0 +1,86 @@
+package learner
+
+// MaxParts bounds the cells in one estimate.
+const MaxParts = 6
+
+// An Estimate says how to read one option's value off a table:
+//
+//	Known − Minutes × rate + Scale × (the sum of Cells)
+//
+// A textbook Q(s,a) is one cell at scale 1: see [Cell]. An afterstate value
+// puts what the option is sure to pay and take in Known and Minutes, and sums a
+// few small tables for the place it leads to.
+type Estimate struct {
+	Known, Minutes float64
+	// Scale is 0 for an option whose value owes nothing to the cells, and teaches them nothing.
+	Scale float64
+	// Cells holds as many distinct cells as the table's shape has parts.
+	Cells [MaxParts]int32
+}
+
+// Cell returns the estimate that is just one cell.
+func Cell(cell int) Estimate { return Estimate{Scale: 1, Cells: [MaxParts]int32{int32(cell)}} }
+
+// A Term is a cell with a weight.
+type Term struct {
+	Cell   int32
+	Weight float64
+}
+
+// A Sum is a value spelled out as Constant + Σ Weight × cell.
+type Sum struct {
+	Constant float64
+	Terms    []Term
+}
+
+// Value returns the option's value on a table: the mean of both sides, for double Q.
+func (m *Method) Value(t *Table, e *Estimate) float64 {
+	if m.sides == 2 {
+		return float64((m.valueOn(t, e, 0) + m.valueOn(t, e, 1)) / 2)
+	}
+	return m.valueOn(t, e, 0)
+}
+
+func (m *Method) valueOn(t *Table, e *Estimate, side int) float64 {
+	values, sum := t.values[side*m.Cells:], 0.0
+	for _, cell := range e.Cells[:m.Parts] {
+		sum += values[cell]
+	}
+	return e.Known - float64(e.Minutes*t.rate) + float64(e.Scale*sum)
+}
+
+// Spell adds weight × [Method.Value] to a sum.
+func (m *Method) Spell(s *Sum, e *Estimate, weight float64) {
+	for side := range m.sides {
+		m.spellOn(s, e, side, weight/float64(m.sides))
+	}
+}
+
+func (m *Method) spellOn(s *Sum, e *Estimate, side int, weight float64) {
+	s.Constant += float64(weight * e.Known)
+	if e.Minutes != 0 {
+		s.Terms = append(s.Terms, Term{RateCell, -weight * e.Minutes})
+	}
+	if e.Scale != 0 {
+		for _, cell := range e.Cells[:m.Parts] {
+			s.Terms = append(s.Terms, Term{int32(side*m.Cells) + cell, weight * e.Scale})
+		}
+	}
+}
+
+// Evidence returns the visits to the least visited cell of an estimate, on all sides of the table.
+func (m *Method) Evidence(t *Table, e *Estimate) (least int) {
+	if e.Scale == 0 {
+		return 0
+	}
+	for i, cell := range e.Cells[:m.Parts] {
+		visits := 0
+		for side := range m.sides {
+			visits += t.Visits(int32(side*m.Cells) + cell)
+		}
+		if i == 0 || visits < least {
+			least = visits
+		}
+	}
+	return least
+}

@@ -1,0 +1,101 @@
+package learner
+
+import (
+	"math"
+
+	"ridesim/internal/exact"
+)
+
+// A Menu is one decision's options. Reuse it from decision to decision, for any agent.
+type Menu struct {
+	// Options is the caller's to fill. [Agent.Choose] fills the rest.
+	Options []Estimate
+	Values  []float64
+	// Best is an option of the highest value, drawn from the Ties that have it.
+	Best, Ties int
+
+	key     exact.Key
+	epsilon float64
+	softmax []float64 // each option's probability; empty under ε-greedy
+	mix     []share
+}
+
+// A Choice is the option that an agent would take.
+type Choice struct {
+	Option int
+	// Explored is set when a draw overruled the values.
+	Explored bool
+}
+
+// The draws of one decision.
+const (
+	drawTie = iota
+	drawExplore
+	drawOption
+	drawSide
+)
+
+// Choose values the options and draws one. All its draws follow from key, which
+// must differ between decisions. It changes nothing: see [Agent.Act].
+func (a *Agent) Choose(m *Menu, key exact.Key) Choice {
+	m.key, m.epsilon, m.softmax, m.Values = key, 0, m.softmax[:0], m.Values[:0]
+	for i := range m.Options {
+		m.Values = append(m.Values, a.Value(a.Table, &m.Options[i]))
+	}
+	m.Best, m.Ties = Argmax(m.Values, key)
+	switch {
+	case a.exploring == 0:
+		return Choice{Option: m.Best}
+	case a.softmax:
+		return m.drawSoftmax(a.exploring)
+	}
+	if m.epsilon = a.exploring; key.With(drawExplore).Float() < m.epsilon {
+		return Choice{Option: key.With(drawOption).Below(len(m.Options)), Explored: true}
+	}
+	return Choice{Option: m.Best}
+}
+
+// Probability returns the chance that Choose had of drawing an option.
+func (m *Menu) Probability(option int) float64 {
+	if len(m.softmax) > 0 {
+		return m.softmax[option]
+	}
+	p := m.epsilon / float64(len(m.Options))
+	if m.Values[option] == m.Values[m.Best] {
+		p += (1 - m.epsilon) / float64(m.Ties)
+	}
+	return p
+}
+
+func (m *Menu) drawSoftmax(temperature float64) Choice {
+	total := 0.0
+	for _, value := range m.Values {
+		weight := exact.Exp((value - m.Values[m.Best]) / temperature)
+		m.softmax, total = append(m.softmax, weight), total+weight
+	}
+	drawn, left := m.Best, m.key.With(drawOption).Float()
+	for i := range m.softmax {
+		m.softmax[i] /= total
+		if left >= 0 && left < m.softmax[i] {
+			drawn = i
+		}
+		left -= m.softmax[i]
+	}
+	return Choice{Option: drawn, Explored: m.Values[drawn] < m.Values[m.Best]}
+}
+
+// Argmax returns the index of the highest value, and how many share it. A tie
+// is settled by the key's draw, never by position.
+func Argmax(values []float64, key exact.Key) (best, ties int) {
+	highest := math.Inf(-1)
+	for i, value := range values {
+		if value > highest {
+			highest, best, ties = value, i, 1
+		} else if value == highest {
+			if ties++; key.With(drawTie).With(i).Below(ties) == 0 {
+				best = i
+			}
+		}
+	}
+	return best, max(ties, 1)
+}

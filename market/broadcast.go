@@ -1,0 +1,41 @@
+package market
+
+import "ridesim/event"
+
+// broadcast shows each open request, oldest first, to the nearest free drivers
+// who have room for it and have not declined it.
+func (m *Market) broadcast() {
+	var room [16]event.Driver
+	for i := range m.open {
+		for _, id := range m.audience(room[:0], &m.open[i]) {
+			m.show(i, id)
+		}
+	}
+}
+
+// audience appends the drivers who will see a request. Within a zone all are
+// equally near, so the search starts at a drawn place in its list.
+func (m *Market) audience(found []event.Driver, r *openRequest) []event.Driver {
+	near, skip := m.near[r.Origin], &m.round.skip[r.Origin]
+	for int(*skip) < len(near) && len(m.withRoom(near[*skip])) == 0 {
+		*skip++
+	}
+	for _, z := range near[*skip:] {
+		list := m.withRoom(z)
+		at := 0
+		if len(list) > 1 {
+			at = r.key.With(drawAudience).With(int(m.now)<<16 | int(z)).Below(len(list))
+		}
+		for range list {
+			if id := list[at]; !m.drivers[id].declined.has(r.id) {
+				if found = append(found, id); len(found) == m.ShownTo {
+					return found
+				}
+			}
+			if at++; at == len(list) {
+				at = 0
+			}
+		}
+	}
+	return found
+}

@@ -1,0 +1,96 @@
+package market
+
+import (
+	"slices"
+
+	"ridesim/event"
+)
+
+// A driver is what the market knows of one. While she drives, zone is where she will arrive.
+type driver struct {
+	zone event.Zone
+	// stage is that of the turn she gets when due.
+	stage event.Stage
+	// place is her index among her zone's free drivers.
+	place int32
+	// turn is 1 + the index of her turn in this round, or 0.
+	turn          int32
+	due, shiftEnd event.Time
+	last          event.Outcome
+	declined      memory
+}
+
+const notFree = -1
+
+// A memory holds the latest requests that a driver declined, which she is not shown again.
+type memory struct {
+	above int32 // no request from here on is among them
+	next  uint8
+	ids   [16]int32 // each plus 1
+}
+
+func (m *memory) add(id int32) {
+	m.ids[int(m.next)%len(m.ids)], m.next, m.above = id+1, m.next+1, max(m.above, id+1)
+}
+
+func (m *memory) has(id int32) bool { return id < m.above && slices.Contains(m.ids[:], id+1) }
+
+// wakeAt makes a driver due at the first tick that is after now and not before t.
+func (m *Market) wakeAt(id event.Driver, t event.Time) {
+	due := m.roundUp(max(t, m.now+1, 0))
+	for int(due/m.tick) >= len(m.alarms) {
+		m.alarms = append(m.alarms, nil)
+	}
+	m.drivers[id].due = due
+	m.alarms[due/m.tick] = append(m.alarms[due/m.tick], id)
+}
+
+// wakeDrivers gives a turn to each driver who is due.
+func (m *Market) wakeDrivers() {
+	if int(m.now/m.tick) >= len(m.alarms) {
+		return
+	}
+	for _, id := range m.alarms[m.now/m.tick] {
+		d := &m.drivers[id]
+		if d.due != m.now || d.turn != 0 {
+			continue
+		}
+		if d.stage != event.Starting && m.now >= d.shiftEnd {
+			m.leaveZone(id)
+			m.callOn(id, event.Ending).Homeward = m.homeward(id)
+			continue
+		}
+		if turn := m.callOn(id, d.stage); d.stage == event.Starting {
+			turn.ShiftEnd, d.stage = d.shiftEnd, event.Free
+		}
+		if d.place == notFree {
+			d.place = int32(len(m.free[d.zone]))
+			m.free[d.zone] = append(m.free[d.zone], id)
+		}
+	}
+}
+
+// callOn adds a turn for a driver to this round, and tells her of her last outcome.
+func (m *Market) callOn(id event.Driver, stage event.Stage) *event.Turn {
+	d, r := &m.drivers[id], &m.round
+	r.turns = append(r.turns, event.Turn{Driver: id, Time: m.now, Stage: stage, Zone: d.zone, Last: d.last})
+	r.slates = append(r.slates, slate{})
+	d.turn, d.last = int32(len(r.turns)), event.Outcome{}
+	return &r.turns[len(r.turns)-1]
+}
+
+// leaveZone takes a driver off the list of the free, if she is on it.
+func (m *Market) leaveZone(id event.Driver) {
+	if d := &m.drivers[id]; d.place != notFree {
+		last := len(m.free[d.zone]) - 1
+		m.swapFree(d, last)
+		m.free[d.zone], d.place = m.free[d.zone][:last], notFree
+	}
+}
+
+// swapFree moves a free driver to another place in her zone's list.
+func (m *Market) swapFree(d *driver, place int) {
+	list := m.free[d.zone]
+	list[d.place], list[place] = list[place], list[d.place]
+	m.drivers[list[d.place]].place, d.place = d.place, int32(place)
+}

@@ -1,0 +1,79 @@
+package market
+
+import (
+	"ridesim/event"
+	"ridesim/internal/exact"
+)
+
+// An openRequest is a rider who is waiting to be booked.
+type openRequest struct {
+	event.Offer
+	id       int32
+	deadline event.Time
+	key      exact.Key
+	shown    bool
+	ended    bool
+	// leader has this round's best bid: the shortest pickup, then the lowest draw.
+	leader  event.Driver
+	leadBid uint64
+}
+
+// The draws of one rider.
+const (
+	drawPatience = iota + 100
+	drawAudience
+	drawTie
+	drawPickup
+	drawTrip
+)
+
+const noBid = ^uint64(0)
+
+func (m *Market) drawRiders(from event.Time) {
+	m.riders = m.City.Riders(m.riders, m.key.For("riders"), &m.conditions, float64(m.RequestsPerDay), from)
+}
+
+// admitRiders opens a request for each rider who asked since the last tick.
+func (m *Market) admitRiders() {
+	for id := len(m.requests); id < len(m.riders) && m.riders[id].Time < m.now; id++ {
+		rider := &m.riders[id]
+		leg := m.City.Leg(rider.Origin, rider.Destination)
+		fare := m.Prices.Fare(leg, m.pace.Time(leg), rider.Time)
+		pay := fare - m.commission(fare)
+		m.requests = append(m.requests, event.Request{
+			Time: rider.Time, Origin: rider.Origin, Destination: rider.Destination, Metres: leg.Metres, Fare: fare,
+		})
+		m.heat.recent.add(pay, leg.Metres)
+		patience := m.PatienceMinutes * 60 * (0.5 + rider.Key.With(drawPatience).Float())
+		m.open = append(m.open, openRequest{
+			Offer: event.Offer{Origin: rider.Origin, Destination: rider.Destination, Pay: pay},
+			id:    int32(id), deadline: rider.Time + event.Time(patience), key: rider.Key, leadBid: noBid,
+		})
+	}
+}
+
+// dropEnded forgets booked requests, and lets riders leave whose patience ran
+// out. It runs before admitRiders, so that every rider gets one round.
+func (m *Market) dropEnded() {
+	kept := 0
+	for i := range m.open {
+		switch r := &m.open[i]; {
+		case r.ended:
+		case r.deadline >= m.now:
+			m.open[kept] = *r
+			kept++
+		case r.shown:
+			m.end(r, event.Declined, max(r.deadline, m.now-m.tick))
+		default:
+			m.end(r, event.NoDriver, max(r.deadline, m.now-m.tick))
+		}
+	}
+	m.open = m.open[:kept]
+}
+
+// end records how and when a rider stopped waiting to be booked.
+func (m *Market) end(r *openRequest, fate event.Fate, at event.Time) *event.Request {
+	request := &m.requests[r.id]
+	r.ended, request.Fate, request.Waited = true, fate, at-request.Time
+	return request
+}

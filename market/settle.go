@@ -1,0 +1,91 @@
+package market
+
+import (
+	"ridesim/city"
+	"ridesim/event"
+	"ridesim/internal/exact"
+)
+
+// bid enters a driver for a request. The shortest pickup leads, and a draw settles ties.
+func (m *Market) bid(r *openRequest, id event.Driver) {
+	pickup := m.City.Leg(m.drivers[id].zone, r.Origin).Seconds
+	if bid := uint64(pickup)<<40 | uint64(r.key.With(drawTie).With(int(id)))>>24; bid < r.leadBid {
+		r.leader, r.leadBid = id, bid
+	}
+}
+
+// settle carries out one action, once all of the round's bids are in.
+func (m *Market) settle(turn *event.Turn, s *slate, action event.Action) {
+	id, d := turn.Driver, &m.drivers[turn.Driver]
+	d.turn = 0
+	if action.Verb != event.Take {
+		for _, open := range s.open[:s.count] {
+			d.declined.add(m.open[open].id)
+		}
+	}
+	switch action.Verb {
+	case event.Wait:
+		if turn.Stage != event.Offered {
+			m.wakeAt(id, min(m.now+event.Time(m.ReconsiderMinutes)*event.Minute, d.shiftEnd))
+		}
+	case event.Go:
+		leg := m.City.Leg(d.zone, action.Zone)
+		m.drive(id, action.Zone, m.travelTime(leg, m.driveKey(id)), event.Outcome{Result: event.Moved, EmptyMetres: leg.Metres})
+	case event.Take:
+		if r := &m.open[s.open[action.Offer]]; r.leader == id {
+			m.book(r, id)
+		} else {
+			m.lose(turn)
+		}
+	case event.Rest:
+		m.working--
+		d.due = -1
+	}
+}
+
+// lose leaves a driver waiting. If her turn was a chance to move, she gets another.
+func (m *Market) lose(turn *event.Turn) {
+	m.drivers[turn.Driver].last.Result = event.Lost
+	if turn.Stage != event.Offered {
+		m.wakeAt(turn.Driver, m.now)
+	}
+}
+
+// book sends a driver to fetch a rider and carry her.
+func (m *Market) book(r *openRequest, id event.Driver) {
+	pickup := m.City.Leg(m.drivers[id].zone, r.Origin)
+	request := m.end(r, event.Served, m.now)
+	request.Driver = id
+	request.Pickup = m.travelTime(pickup, r.key.With(drawPickup))
+	request.Trip = m.travelTime(m.City.Leg(r.Origin, r.Destination), r.key.With(drawTrip))
+	m.drive(id, r.Destination, request.Pickup+request.Trip, event.Outcome{
+		Result: event.Rode, Request: r.id, Fare: request.Fare, Fee: request.Fare - r.Pay,
+		EmptyMetres: pickup.Metres, PaidMetres: request.Metres,
+	})
+}
+
+// drive puts a driver on the road. She learns the outcome, running cost added, when she arrives.
+func (m *Market) drive(id event.Driver, to event.Zone, takes event.Time, outcome event.Outcome) {
+	m.leaveZone(id)
+	d := &m.drivers[id]
+	outcome.Cost = m.runningCost(outcome.EmptyMetres + outcome.PaidMetres)
+	d.zone, d.last = to, outcome
+	m.wakeAt(id, m.now+takes)
+}
+
+// homeward returns the unpaid end of a driver's shift.
+func (m *Market) homeward(id event.Driver) event.Homeward {
+	leg := m.City.Leg(m.drivers[id].zone, m.roster[id].home)
+	return event.Homeward{
+		Seconds: m.travelTime(leg, m.driveKey(id)), Metres: leg.Metres,
+		Cost: m.runningCost(leg.Metres), Fee: event.ToMoney(m.Prices.Subscription),
+	}
+}
+
+// driveKey keys the travel time of a drive that no rider is part of.
+func (m *Market) driveKey(id event.Driver) exact.Key { return m.key.With(int(id)).With(int(m.now)) }
+
+// travelTime draws how long a leg takes, in the traffic and weather of this moment.
+func (m *Market) travelTime(leg city.Leg, key exact.Key) event.Time {
+	return event.Time(min(float64(m.pace.Time(leg))*m.City.Noise(key), float64(event.DayLength)))
+}
