@@ -50,9 +50,10 @@ func (d *decoder) byte() byte {
 	return d.data[d.at-1]
 }
 
+// int reads what put writes: no number has a second, longer spelling.
 func (d *decoder) int() int32 {
 	v, n := binary.Uvarint(d.data[d.at:])
-	if n <= 0 || v > math.MaxInt32 {
+	if n <= 0 || v > math.MaxInt32 || n > 1 && d.data[d.at+n-1] == 0 {
 		d.bad = true
 		return 0
 	}

@@ -85,6 +85,7 @@ func (day *Day) Decode(b Block, zones int) error {
 	case ShiftBlock:
 		for i := b.Part * DriversPerBlock; i < min((b.Part+1)*DriversPerBlock, len(day.Tapes)); i++ {
 			day.Tapes[i] = d.bytes(d.count())
+			d.bad = d.bad || len(day.Tapes[i]) < 8 // too short for Table
 		}
 	case TablesBlock:
 		d.bytes(sha256.Size)

@@ -84,25 +84,26 @@ const uncertain = 1 << 4
 //
 //	flags         verb (bits 0-1), reason (2-3), uncertain (4), offer (5-7)
 //	zone          for Go
-//	table         for Rest: 8 bytes, little-endian
 //	probability   when uncertain: a little-endian float32
+//	table         for Rest: 8 bytes, little-endian; last, so that it ends a tape
 func (c *Decision) appendTo(b []byte) []byte {
 	flags := byte(c.Verb) | byte(c.Reason)<<2
 	if c.Probability != 1 {
 		flags |= uncertain
 	}
 	switch c.Verb {
-	case Wait:
+	case Wait, Rest:
 		b = append(b, flags)
 	case Go:
 		b = put(append(b, flags), c.Zone)
 	case Take:
 		b = append(b, flags|min(c.Offer, MaxOffers)<<5)
-	case Rest:
-		b = binary.LittleEndian.AppendUint64(append(b, flags), c.Table)
 	}
 	if c.Probability != 1 {
 		b = binary.LittleEndian.AppendUint32(b, math.Float32bits(c.Probability))
+	}
+	if c.Verb == Rest {
+		b = binary.LittleEndian.AppendUint64(b, c.Table)
 	}
 	return b
 }
@@ -113,10 +114,12 @@ func (c *Decision) decode(d *decoder) {
 	if c.Verb == Go {
 		c.Zone = d.zone()
 	}
+	if flags&uncertain != 0 {
+		c.Probability = math.Float32frombits(binary.LittleEndian.Uint32(d.bytes(4)))
+		d.bad = d.bad || c.Probability == 1
+	}
 	if c.Verb == Rest {
 		c.Table = binary.LittleEndian.Uint64(d.bytes(8))
 	}
-	if flags&uncertain != 0 {
-		c.Probability = math.Float32frombits(binary.LittleEndian.Uint32(d.bytes(4)))
-	}
+	d.bad = d.bad || c.Verb != Take && c.Offer != 0
 }

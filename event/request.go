@@ -71,6 +71,7 @@ func decodeRequests(d *decoder, requests []Request, drivers int) []Request {
 		fate := Fate(d.below(int32(Fates)))
 		now += Time(d.below(int32(DayLength - now)))
 		r := Request{Fate: fate, Time: now, Origin: d.zone(), Destination: d.zone(), Metres: d.int(), Fare: d.money(), Waited: d.time()}
+		d.bad = d.bad || fate == Open
 		if fate.Booked() {
 			r.Driver, r.Pickup, r.Trip = Driver(d.below(int32(drivers))), d.time(), d.time()
 		}

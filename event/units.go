@@ -70,6 +70,9 @@ func ParseDate(text string) (Date, error) {
 	if err != nil {
 		return 0, fmt.Errorf("%q is not a date of the form YYYY-MM-DD", text)
 	}
+	if t.Unix() < 0 {
+		return 0, fmt.Errorf("%s is before 1970-01-01, the first date that a log can hold", text)
+	}
 	return Date(t.Unix() / int64(DayLength)), nil
 }
 
