@@ -102,7 +102,7 @@ func (l *Log) drain() {
 			l.head = next
 		} else {
 			q.err = fmt.Errorf("cannot write log %s: %w; it is safe up to day %d: make room on the disk, then resume the run",
-				l.path, withoutPath(err), l.head.days)
+				l.path, err, l.head.days)
 		}
 		q.bytes -= bytes
 		l.changed.Broadcast()

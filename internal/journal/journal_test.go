@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -11,6 +12,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"ridesim/event"
 )
@@ -193,4 +196,105 @@ func TestCreateNeverOverwrites(t *testing.T) {
 	if files, _ := os.ReadDir(dir); len(files) != 1 {
 		t.Errorf("left %v", files)
 	}
+}
+
+func TestPublishWithoutHardLinks(t *testing.T) {
+	noLinks := func(string, string) error { return errors.ErrUnsupported }
+	dir := t.TempDir()
+	draft, path := filepath.Join(dir, "draft"), filepath.Join(dir, "run.db")
+	must(t, os.WriteFile(draft, []byte("first"), 0o666))
+	must(t, publish(draft, path, noLinks))
+	must(t, os.WriteFile(draft, []byte("second"), 0o666))
+	err := publish(draft, path, noLinks)
+	if got, _ := os.ReadFile(path); !errors.Is(err, fs.ErrExist) || string(got) != "first" {
+		t.Fatalf("got %v, and the file says %q", err, got)
+	}
+}
+
+func TestLargeHeader(t *testing.T) {
+	h := event.Header{Map: make([]byte, 3*pieceBytes), Tables: noise(1, 20*pieceBytes+7)}
+	path := filepath.Join(t.TempDir(), "run.db")
+	l, err := Create(path, h)
+	must(t, err)
+	must(t, l.Close())
+	if l = opened(t, Open, path); !reflect.DeepEqual(l.Header(), h) {
+		t.Error("the header changed")
+	}
+	if l.Size() >= int64(len(h.Tables)) {
+		t.Errorf("%d bytes on disk: the header is not compressed", l.Size())
+	}
+}
+
+func TestMisuse(t *testing.T) {
+	l := newLog(t)
+	path, skip := l.path, func(event.Block) error { return nil }
+	wantError(t, l.Append(2, nil, event.Digest{}), path, "day 2 does not follow day 0")
+	wantError(t, l.Append(1, make([]event.Block, maxBlocks+1), event.Digest{}), path, "limits")
+	must(t, sample(10).extend(l, 1, true))
+	for _, day := range []int{-1, 0, 2} {
+		wantError(t, l.Read(day, nil, skip), path, "has no day")
+	}
+	stop := errors.New("stop")
+	if err := l.Read(1, nil, func(event.Block) error { return stop }); err != stop {
+		t.Errorf("visit's error became %v", err)
+	}
+	must(t, errors.Join(l.Finish(), l.Finish()))
+	wantError(t, l.Append(2, nil, event.Digest{}), path, "already complete")
+	must(t, errors.Join(l.Close(), l.Close()))
+	wantError(t, l.Append(2, nil, event.Digest{}), path, "closed")
+	wantError(t, l.Read(1, nil, skip), path, "closed")
+
+	l = opened(t, Open, path)
+	wantError(t, l.Append(2, nil, event.Digest{}), path, "reading only")
+	wantError(t, l.Finish(), path, "reading only")
+	must(t, l.Close())
+	wantError(t, l.Read(1, nil, skip), path, "closed")
+	wantError(t, opened(t, Resume, path).Append(2, nil, event.Digest{}), path, "already complete")
+
+	path = filepath.Join(t.TempDir(), "nowhere", "run.db")
+	_, err := Create(path, testHeader)
+	wantError(t, err, path, "cannot create")
+}
+
+func TestQueueIsBounded(t *testing.T) {
+	l := newLog(t)
+	blocks := []event.Block{{Kind: event.HeatBlock, Data: make([]byte, maxQueueBytes/2+1)}}
+	for day := 1; day <= 3; day++ {
+		must(t, l.Append(day, blocks, event.Digest{}))
+		if l.Days() < day-1 {
+			t.Fatalf("day %d is queued with %d committed", day, l.Days())
+		}
+	}
+}
+
+func TestPiecesRoundTrip(t *testing.T) {
+	var p packer
+	var u unpacker
+	rapid.Check(t, func(t *rapid.T) {
+		size := rapid.OneOf(rapid.IntRange(1, 2000), rapid.IntRange(1, pieceBytes)).Draw(t, "size")
+		piece, shift := noise(size, size), rapid.IntRange(0, 8).Draw(t, "shift")
+		for i := range piece {
+			piece[i] >>= shift
+		}
+		for _, c := range []codec{huffman, zstandard} {
+			packed, got := p.appendPiece(nil, piece, c), make([]byte, size)
+			if err := u.unpack(got, packed); err != nil || !bytes.Equal(got, piece) || len(packed) > size+1 {
+				t.Fatalf("codec %d: %d bytes from %d, %v", c, len(packed), size, err)
+			}
+			if u.unpack(make([]byte, size/2), packed) == nil {
+				t.Fatalf("codec %d overran its bound", c)
+			}
+		}
+	})
+}
+
+func FuzzUnpack(f *testing.F) {
+	for _, c := range []codec{huffman, zstandard} {
+		f.Add(new(packer).appendPiece(nil, noise(1, 2000), c), uint16(2000))
+	}
+	f.Fuzz(func(t *testing.T, packed []byte, size uint16) {
+		if err := new(unpacker).unpack(make([]byte, int(size)), packed); err != nil && err != errMalformed {
+			t.Fatal(err)
+		}
+	})
 }

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"strings"
 	"syscall"
 	"time"
 
@@ -70,7 +71,7 @@ func openStore(path string, writable bool) (*store, error) {
 	case err != nil:
 		return nil, errForeign
 	}
-	if err := s.checkLength(s.opened); err != nil {
+	if err := s.checkLength(); err != nil {
 		s.close()
 		return nil, err
 	}
@@ -98,18 +99,17 @@ func (s *store) open(path string, flag int) (err error) {
 		return err
 	}
 	s.db.AllocSize = 0 // grow by what is needed, not by 16 MiB
-	pageSize := int64(s.db.Info().PageSize)
-	s.opened = tree{file: s.file, pageSize: pageSize}
+	s.opened = tree{file: s.file, pageSize: int64(s.db.Info().PageSize)}
 	return s.db.View(func(tx *bbolt.Tx) error {
 		s.opened = s.opened.at(tx)
 		return nil
 	})
 }
 
-func (s *store) checkLength(t tree) error {
+func (s *store) checkLength() error {
 	info, err := s.file.Stat()
-	if err == nil && info.Size() < t.size {
-		return fmt.Errorf("it is cut short, at %d bytes of %d; use another copy, or run the scenario again", info.Size(), t.size)
+	if err == nil && info.Size() < s.opened.size {
+		return fmt.Errorf("it is cut short, at %d bytes of %d; use another copy, or run the scenario again", info.Size(), s.opened.size)
 	}
 	return err
 }
@@ -119,7 +119,11 @@ func (s *store) view(read func(tree) error) error {
 	if s.db.IsReadOnly() {
 		return read(s.opened)
 	}
-	return s.db.View(func(tx *bbolt.Tx) error { return read(s.opened.at(tx)) })
+	err := s.db.View(func(tx *bbolt.Tx) error { return read(s.opened.at(tx)) })
+	if errors.Is(err, bolterrors.ErrDatabaseNotOpen) {
+		return fs.ErrClosed
+	}
+	return err
 }
 
 // get returns a record's verified contents. It reuses buffer, unless that is nil.
@@ -135,7 +139,7 @@ func (s *store) get(a address, buffer *[]byte) ([]byte, error) {
 
 // commit makes all of the records durable, or none.
 func (s *store) commit(records []record) error {
-	return s.db.Update(func(tx *bbolt.Tx) error {
+	err := s.db.Update(func(tx *bbolt.Tx) error {
 		for _, r := range records {
 			bucket, err := tx.CreateBucketIfNotExists([]byte(r.bucket))
 			if err != nil {
@@ -148,6 +152,13 @@ func (s *store) commit(records []record) error {
 		}
 		return nil
 	})
+	if err = withoutPath(err); err != nil {
+		// A failure to grow the file comes as text, with the file's name in it.
+		if _, cause, ok := strings.Cut(err.Error(), s.file.Name()+": "); ok {
+			return errors.New(cause)
+		}
+	}
+	return err
 }
 
 func (s *store) close() error {

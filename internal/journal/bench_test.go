@@ -1,0 +1,63 @@
+package journal
+
+import (
+	"errors"
+	"path/filepath"
+	"testing"
+
+	"ridesim/event"
+)
+
+// Days of about 300 KB and 15 MB, as of 4,000 and 200,000 requests.
+var workloads = []struct {
+	name   string
+	blocks int
+}{{"small", 5}, {"city", 230}}
+
+func benchDay(blocks int) (day []event.Block) {
+	for part := range blocks {
+		day = append(day, event.Block{Kind: event.ShiftBlock, Part: part, Data: noise(part, 65_000)})
+	}
+	return day
+}
+
+func BenchmarkAppend(b *testing.B) {
+	for _, w := range workloads {
+		b.Run(w.name, func(b *testing.B) {
+			l, blocks := newLog(b), benchDay(w.blocks)
+			size := entry{blocks: blocks}.size()
+			b.SetBytes(int64(size))
+			b.ReportAllocs()
+			for b.Loop() {
+				must(b, errors.Join(l.Append(l.Days()+1, blocks, event.Digest{}), l.Flush()))
+			}
+			b.ReportMetric(float64(l.Size())/float64(size*l.Days()), "file/raw")
+		})
+	}
+}
+
+func BenchmarkRead(b *testing.B) {
+	blocks := benchDay(workloads[1].blocks)
+	l := newLog(b)
+	must(b, errors.Join(l.Append(1, blocks, event.Digest{}.Extend(1, blocks)), l.Close()))
+	l = opened(b, Open, l.path)
+	read := func(size int, want func(event.Kind, int) bool) func(*testing.B) {
+		return func(b *testing.B) {
+			b.SetBytes(int64(size))
+			b.ReportAllocs()
+			for b.Loop() {
+				must(b, l.Read(1, want, func(event.Block) error { return nil }))
+			}
+		}
+	}
+	b.Run("day", read(entry{blocks: blocks}.size(), nil))
+	b.Run("block", read(len(blocks[7].Data), func(_ event.Kind, part int) bool { return part == 7 }))
+}
+
+func BenchmarkShortestRun(b *testing.B) {
+	for b.Loop() {
+		l, err := Create(filepath.Join(b.TempDir(), "run.db"), testHeader)
+		must(b, err)
+		must(b, errors.Join(sample(2000).extend(l, 1, false), l.Finish(), l.Close()))
+	}
+}
