@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"errors"
 	"fmt"
 
 	"ridesim/event"
@@ -95,12 +96,15 @@ func (l *Log) drain() {
 		q.waiting, q.ending = nil, false
 
 		l.mu.Unlock()
-		err := l.store.commit(append(q.packer.pack(batch, huffman), next.record()))
+		err := l.store.commit(append(q.packer.pack(batch), next.record()))
 		l.mu.Lock()
 
-		if err == nil {
+		switch {
+		case err == nil:
 			l.head = next
-		} else {
+		case errors.Is(err, errCutShort):
+			q.err = explain(l.path, err)
+		default:
 			q.err = fmt.Errorf("cannot write log %s: %w; it is safe up to day %d: make room on the disk, then resume the run",
 				l.path, err, l.head.days)
 		}

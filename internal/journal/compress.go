@@ -4,8 +4,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/klauspost/compress/huff0"
+	"github.com/klauspost/compress/s2"
 	"github.com/klauspost/compress/zstd"
+
+	"ridesim/event"
 )
 
 // A codec is the first byte of a piece, and says how the rest is compressed.
@@ -13,10 +15,18 @@ type codec byte
 
 const (
 	stored codec = iota
-	// huffman suits events: varints have skewed bytes, but few repeats to search for.
-	huffman
 	zstandard
+	snappy
 )
+
+// codecFor picks Snappy for shifts, which are most of a log. They are full of
+// short repeats: Zstandard saves a further tenth, but takes four times as long.
+func codecFor(day int, kind event.Kind) codec {
+	if day > 0 && kind == event.ShiftBlock {
+		return snappy
+	}
+	return zstandard
+}
 
 // The constructors fail only on bad options.
 var (
@@ -33,13 +43,12 @@ var (
 
 // A packer turns entries into records.
 type packer struct {
-	huffman huff0.Scratch
-	zstd    []byte
+	scratch []byte
 	values  []byte
 }
 
 // pack returns records that are valid until it is called again.
-func (p *packer) pack(entries []entry, c codec) (records []record) {
+func (p *packer) pack(entries []entry) (records []record) {
 	room := 0
 	for _, e := range entries {
 		size := e.size()
@@ -50,6 +59,7 @@ func (p *packer) pack(entries []entry, c codec) (records []record) {
 	for _, e := range entries {
 		records = append(records, e.indexRecord())
 		for _, b := range e.blocks {
+			c := codecFor(e.day, b.Kind)
 			for at := 0; at < len(b.Data); at += pieceBytes {
 				piece := b.Data[at:min(at+pieceBytes, len(b.Data))]
 				r := seal(pieceAddress(e.day, b.Kind, b.Part, at/pieceBytes), p.appendPiece(free, piece, c))
@@ -62,31 +72,19 @@ func (p *packer) pack(entries []entry, c codec) (records []record) {
 
 // appendPiece stores a piece as it is if the codec cannot shrink it.
 func (p *packer) appendPiece(b, piece []byte, c codec) []byte {
-	var packed []byte
-	var err error
-	if c == huffman {
-		p.huffman.Reuse = huff0.ReusePolicyNone
-		packed, _, err = huff0.Compress4X(piece, &p.huffman)
+	if c == snappy {
+		p.scratch = s2.EncodeSnappy(p.scratch, piece)
 	} else {
-		p.zstd = zstdEncoder().EncodeAll(piece, p.zstd[:0])
-		packed = p.zstd
+		p.scratch = zstdEncoder().EncodeAll(piece, p.scratch[:0])
 	}
-	if err != nil || len(packed) >= len(piece) {
-		c, packed = stored, piece
+	if len(p.scratch) >= len(piece) {
+		return append(append(b, byte(stored)), piece...)
 	}
-	return append(append(b, byte(c)), packed...)
+	return append(append(b, byte(c)), p.scratch...)
 }
-
-// An unpacker is the working memory of one read.
-type unpacker struct {
-	huffman huff0.Scratch
-	buffer  []byte
-}
-
-var unpackers = sync.Pool{New: func() any { return new(unpacker) }}
 
 // unpack fills piece, whose capacity must be its length, and never yields more.
-func (u *unpacker) unpack(piece, packed []byte) (err error) {
+func unpack(piece, packed []byte) (err error) {
 	if len(packed) == 0 {
 		return errMalformed
 	}
@@ -94,12 +92,12 @@ func (u *unpacker) unpack(piece, packed []byte) (err error) {
 	switch c, rest := codec(packed[0]), packed[1:]; c {
 	case stored:
 		out = rest
-	case huffman:
-		if _, rest, err = huff0.ReadTable(rest, &u.huffman); err == nil {
-			out, err = u.huffman.Decoder().Decompress4X(piece[:0], rest)
-		}
 	case zstandard:
 		out, err = zstdDecoder().DecodeAll(rest, piece[:0])
+	case snappy:
+		if size, _ := s2.DecodedLen(rest); size == len(piece) {
+			out, err = s2.Decode(piece, rest)
+		}
 	}
 	if err != nil || len(out) != len(piece) {
 		return errMalformed

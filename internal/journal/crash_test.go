@@ -28,7 +28,9 @@ func TestMain(m *testing.M) {
 		return
 	}
 	if limit, _ := strconv.ParseUint(os.Getenv("JOURNAL_TEST_LIMIT"), 10, 64); limit > 0 {
-		syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: limit, Max: limit})
+		if err := syscall.Setrlimit(syscall.RLIMIT_FSIZE, &syscall.Rlimit{Cur: limit, Max: limit}); err != nil {
+			panic(err)
+		}
 	}
 	fmt.Println(0)
 	l, err := Create(path, testHeader)
@@ -42,6 +44,7 @@ func TestMain(m *testing.M) {
 		err = errors.New("the write error was forgotten")
 	}
 	fmt.Fprint(os.Stderr, err)
+	syscall.Exit(0) // without writing coverage files, which the limit would refuse
 }
 
 // writer prints 0 when it starts, then each count of days that is durable.
@@ -80,11 +83,12 @@ func TestKill(t *testing.T) {
 		pipe, err := cmd.StdoutPipe()
 		must(t, errors.Join(err, cmd.Start()))
 		output := bufio.NewReader(pipe)
-		output.Peek(1)
+		_, err = output.Peek(1)
+		must(t, err)
 		time.Sleep(time.Duration(i*i) * 20 * time.Microsecond)
 		must(t, cmd.Process.Kill())
 		said, _ := io.ReadAll(output)
-		cmd.Wait()
+		_ = cmd.Wait() // it was killed
 		left = append(left, wantResumable(t, path, said))
 	}
 	t.Log("days left:", left)

@@ -38,9 +38,9 @@ func create(path string, h event.Header) error {
 		return err
 	}
 	dir := filepath.Dir(path)
-	draft := filepath.Join(dir, "ridesim-"+rand.Text()+".tmp")
-	defer os.Remove(draft)
-	records := new(packer).pack([]entry{opening}, zstandard)
+	draft := filepath.Join(dir, ".ridesim-"+rand.Text()+".tmp")
+	defer func() { _ = os.Remove(draft) }()
+	records := new(packer).pack([]entry{opening})
 	if err := createStore(draft, append(records, versionRecord(formatVersion), head{}.record())); err != nil {
 		return err
 	}

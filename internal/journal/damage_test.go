@@ -136,7 +136,7 @@ func TestReadTouchesOnlyWhatItWants(t *testing.T) {
 }
 
 // damageable is large enough for each day to have a branch page.
-const damageable = sample(700)
+const damageable = sample(900)
 
 // wantErrorOrTruth opens a copy of a log of so many days that may be damaged,
 // and reports whether it read well.
@@ -224,6 +224,19 @@ func TestCutWhileOpen(t *testing.T) {
 		t.Skip("this system does not cut a mapped file")
 	}
 	wantError(t, damageable.compare(l), path, "damaged")
+}
+
+func TestCutWhileWriting(t *testing.T) {
+	for _, left := range []int64{0, 12 * pageBytes} {
+		l := newLog(t)
+		must(t, damageable.extend(l, 10, true))
+		if os.Truncate(l.path, left) != nil {
+			t.Skip("this system does not cut a mapped file")
+		}
+		wantError(t, damageable.compare(l), l.path, "it is ")
+		must(t, l.Append(11, nil, event.Digest{}))
+		wantError(t, l.Close(), l.path, "cut short")
+	}
 }
 
 func TestPageCycle(t *testing.T) {

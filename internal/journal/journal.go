@@ -55,7 +55,7 @@ func checkWritable(path string) error {
 	if err != nil {
 		return err
 	}
-	defer s.close()
+	defer s.Close()
 	if _, err := readHead(s); err != nil {
 		return err
 	}
@@ -73,7 +73,7 @@ func load(path string, writable bool) (*Log, error) {
 		l.header, err = readHeader(s)
 	}
 	if err != nil {
-		s.close()
+		_ = s.Close()
 		return nil, err
 	}
 	if !writable {
@@ -117,7 +117,7 @@ func (l *Log) Close() error {
 	l.mu.Lock()
 	l.refusal = fs.ErrClosed
 	l.mu.Unlock()
-	flushed, closed := l.Flush(), l.store.close()
+	flushed, closed := l.Flush(), l.store.Close()
 	if flushed != nil {
 		return flushed
 	}
@@ -141,7 +141,9 @@ func withoutPath(err error) error {
 	return err
 }
 
+const remedy = "use another copy, or run the scenario again"
+
 // damaged reports bytes that no writer would have left.
 func damaged(format string, args ...any) error {
-	return fmt.Errorf("it is damaged (%s); use another copy, or run the scenario again", fmt.Sprintf(format, args...))
+	return fmt.Errorf("it is damaged (%s); %s", fmt.Sprintf(format, args...), remedy)
 }

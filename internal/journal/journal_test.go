@@ -18,13 +18,17 @@ import (
 	"ridesim/event"
 )
 
-// noise returns bytes that are skewed, as varints are.
+// noise returns bytes that are skewed and have short repeats, as events do.
 func noise(seed, size int) []byte {
 	r := rand.New(rand.NewPCG(uint64(seed), 1))
 	data := make([]byte, size)
-	for i := range data {
+	for i := 0; i < size; i++ {
 		n := r.Uint32()
-		data[i] = byte(n) >> (n >> 8 & 3)
+		if i > 256 && n>>16%16 == 0 {
+			i += copy(data[i:], data[i-8-int(n%248):][:8]) - 1
+		} else {
+			data[i] = byte(n) >> (n >> 8 & 3)
+		}
 	}
 	return data
 }
@@ -269,19 +273,18 @@ func TestQueueIsBounded(t *testing.T) {
 
 func TestPiecesRoundTrip(t *testing.T) {
 	var p packer
-	var u unpacker
 	rapid.Check(t, func(t *rapid.T) {
 		size := rapid.OneOf(rapid.IntRange(1, 2000), rapid.IntRange(1, pieceBytes)).Draw(t, "size")
 		piece, shift := noise(size, size), rapid.IntRange(0, 8).Draw(t, "shift")
 		for i := range piece {
 			piece[i] >>= shift
 		}
-		for _, c := range []codec{huffman, zstandard} {
+		for _, c := range []codec{snappy, zstandard} {
 			packed, got := p.appendPiece(nil, piece, c), make([]byte, size)
-			if err := u.unpack(got, packed); err != nil || !bytes.Equal(got, piece) || len(packed) > size+1 {
+			if err := unpack(got, packed); err != nil || !bytes.Equal(got, piece) || len(packed) > size+1 {
 				t.Fatalf("codec %d: %d bytes from %d, %v", c, len(packed), size, err)
 			}
-			if u.unpack(make([]byte, size/2), packed) == nil {
+			if unpack(make([]byte, size/2), packed) == nil {
 				t.Fatalf("codec %d overran its bound", c)
 			}
 		}
@@ -289,11 +292,11 @@ func TestPiecesRoundTrip(t *testing.T) {
 }
 
 func FuzzUnpack(f *testing.F) {
-	for _, c := range []codec{huffman, zstandard} {
+	for _, c := range []codec{snappy, zstandard} {
 		f.Add(new(packer).appendPiece(nil, noise(1, 2000), c), uint16(2000))
 	}
 	f.Fuzz(func(t *testing.T, packed []byte, size uint16) {
-		if err := new(unpacker).unpack(make([]byte, int(size)), packed); err != nil && err != errMalformed {
+		if err := unpack(make([]byte, int(size)), packed); err != nil && err != errMalformed {
 			t.Fatal(err)
 		}
 	})

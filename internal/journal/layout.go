@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sync"
 
 	"ridesim/event"
 )
@@ -17,7 +18,7 @@ import (
 //	day        kind, part, piece  up to pieceBytes of a block
 const (
 	formatVersion = 1
-	pieceBytes    = 255 << 10 // a Huffman block must be under 256 KiB
+	pieceBytes    = 256 << 10
 
 	// These bound a day, and the header.
 	maxBlocks = 1 << 16
@@ -156,15 +157,17 @@ func readIndex(s *store, day int) (index, error) {
 	return ix, nil
 }
 
+var buffers = sync.Pool{New: func() any { return new([]byte) }}
+
 func readBlock(s *store, day int, b extent) (event.Block, error) {
-	u := unpackers.Get().(*unpacker)
-	defer unpackers.Put(u)
+	buffer := buffers.Get().(*[]byte)
+	defer buffers.Put(buffer)
 	data := make([]byte, b.size)
 	for at := 0; at < len(data); at += pieceBytes {
 		end := min(at+pieceBytes, len(data))
-		packed, err := s.get(pieceAddress(day, b.kind, b.part, at/pieceBytes), &u.buffer)
+		packed, err := s.get(pieceAddress(day, b.kind, b.part, at/pieceBytes), buffer)
 		if err == nil {
-			err = u.unpack(data[at:end:end], packed)
+			err = unpack(data[at:end:end], packed)
 		}
 		if err != nil {
 			return event.Block{}, within(dayName(day), err)

@@ -35,10 +35,10 @@ func createStore(path string, records []record) error {
 		return err
 	}
 	if err := s.commit(records); err != nil {
-		s.close()
+		_ = s.Close()
 		return err
 	}
-	return s.close()
+	return s.Close()
 }
 
 func openStore(path string, writable bool) (*store, error) {
@@ -51,7 +51,7 @@ func openStore(path string, writable bool) (*store, error) {
 	case !info.Mode().IsRegular():
 		return nil, errors.New("it is not a regular file; save the log to disk first")
 	case info.Size() == 0:
-		return nil, errors.New("it is empty; use another copy, or run the scenario again")
+		return nil, errors.New("it is empty; " + remedy)
 	case info.Size() < 4*pageBytes:
 		return nil, fmt.Errorf("it is not a ridesim log, or it is cut short: it has only %d bytes", info.Size())
 	}
@@ -71,8 +71,8 @@ func openStore(path string, writable bool) (*store, error) {
 	case err != nil:
 		return nil, errForeign
 	}
-	if err := s.checkLength(); err != nil {
-		s.close()
+	if err := s.checkLength(s.opened.size); err != nil {
+		_ = s.Close()
 		return nil, err
 	}
 	return s, nil
@@ -82,7 +82,7 @@ func (s *store) open(path string, flag int) (err error) {
 	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
 	defer func() {
 		if recover() != nil { // bbolt trusts the page size that a file states
-			s.file.Close()
+			_ = s.file.Close()
 			err = errForeign
 		}
 	}()
@@ -106,10 +106,13 @@ func (s *store) open(path string, flag int) (err error) {
 	})
 }
 
-func (s *store) checkLength() error {
+var errCutShort = errors.New("it is cut short")
+
+// checkLength must pass before bbolt touches its map, which faults past the file's end.
+func (s *store) checkLength(want int64) error {
 	info, err := s.file.Stat()
-	if err == nil && info.Size() < s.opened.size {
-		return fmt.Errorf("it is cut short, at %d bytes of %d; use another copy, or run the scenario again", info.Size(), s.opened.size)
+	if err == nil && info.Size() < want {
+		return fmt.Errorf("%w, at %d bytes; %s", errCutShort, info.Size(), remedy)
 	}
 	return err
 }
@@ -118,6 +121,9 @@ func (s *store) checkLength() error {
 func (s *store) view(read func(tree) error) error {
 	if s.db.IsReadOnly() {
 		return read(s.opened)
+	}
+	if err := s.checkLength(s.opened.size); err != nil {
+		return err
 	}
 	err := s.db.View(func(tx *bbolt.Tx) error { return read(s.opened.at(tx)) })
 	if errors.Is(err, bolterrors.ErrDatabaseNotOpen) {
@@ -139,6 +145,9 @@ func (s *store) get(a address, buffer *[]byte) ([]byte, error) {
 
 // commit makes all of the records durable, or none.
 func (s *store) commit(records []record) error {
+	if err := s.view(func(t tree) error { return s.checkLength(t.size) }); err != nil {
+		return err
+	}
 	err := s.db.Update(func(tx *bbolt.Tx) error {
 		for _, r := range records {
 			bucket, err := tx.CreateBucketIfNotExists([]byte(r.bucket))
@@ -161,12 +170,12 @@ func (s *store) commit(records []record) error {
 	return err
 }
 
-func (s *store) close() error {
+func (s *store) Close() error {
 	var used int64
 	if runtime.GOOS == "windows" && !s.db.IsReadOnly() && s.view(func(t tree) error { used = t.size; return nil }) == nil {
 		// There bbolt pads the file to the size of its map. Trimming fails,
 		// harmlessly, if another process has mapped it since.
-		defer os.Truncate(s.file.Name(), used)
+		defer func() { _ = os.Truncate(s.file.Name(), used) }()
 	}
 	return s.db.Close()
 }
