@@ -14,6 +14,7 @@ const (
 	MaxZones     = 3000
 	MaxLinks     = 250_000 // over all zones
 	MaxFileBytes = 32 << 20
+	MaxMarks     = 3_000_000 // commas, dots and opening brackets in a file, which bound the memory to read it
 )
 
 // A City is the content of a city file. Lists by hour start at midnight.

@@ -24,7 +24,8 @@ type Spell struct {
 	Demand   float64    // riders, as a multiple of the usual
 }
 
-func (s *Spell) covers(t event.Time) bool { return s.From <= t && t < s.To }
+// Covers reports whether a moment falls within the spell.
+func (s *Spell) Covers(t event.Time) bool { return s.From <= t && t < s.To }
 
 // Conditions draws a day's demand level and rain, from a key that is specific to the seed and the date.
 func (m *Model) Conditions(key exact.Key, date event.Date) Conditions {
@@ -41,7 +42,7 @@ func (m *Model) Conditions(key exact.Key, date event.Date) Conditions {
 func (c *Conditions) Slowdown(t event.Time) int32 {
 	percent := int64(100)
 	for i := range c.Spells {
-		if spell := &c.Spells[i]; spell.covers(t) {
+		if spell := &c.Spells[i]; spell.Covers(t) {
 			percent = min(percent*int64(spell.Slowdown)/100, maxPace)
 		}
 	}
@@ -52,7 +53,7 @@ func (c *Conditions) Slowdown(t event.Time) int32 {
 func (c *Conditions) demand(t event.Time) float64 {
 	level := c.Level
 	for i := range c.Spells {
-		if spell := &c.Spells[i]; spell.covers(t) {
+		if spell := &c.Spells[i]; spell.Covers(t) {
 			level *= spell.Demand
 		}
 	}

@@ -33,11 +33,15 @@ func Parse(data []byte) (*City, error) {
 	if err != nil {
 		return nil, fmt.Errorf("save the city file as UTF-8: %w", err)
 	}
+	if bytes.Count(text, []byte(","))+bytes.Count(text, []byte("."))+bytes.Count(text, []byte("[")) > MaxMarks {
+		return nil, fmt.Errorf("the city file holds too many figures (over %d commas, dots and brackets): simplify its outlines", MaxMarks)
+	}
+	if err := scan(text); err != nil {
+		return nil, err
+	}
 	c := new(City)
-	err = toml.NewDecoder(bytes.NewReader(text)).DisallowUnknownFields().Decode(c)
-	// A newer format explains any key that this release does not know.
-	if err != nil && c.Format <= Format {
-		return nil, explain(err)
+	if err := toml.Unmarshal(text, c); err != nil {
+		return nil, explain(err, text)
 	}
 	if err := c.Validate(); err != nil {
 		return nil, err
@@ -45,18 +49,19 @@ func Parse(data []byte) (*City, error) {
 	return c, nil
 }
 
-// explain puts a TOML error on one line, with its place in the file.
-func explain(err error) error {
-	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
-		line, _ := unknown.Errors[0].Position()
-		return fmt.Errorf("line %d: unknown key %.80q; docs/city.md lists the keys", line, strings.Join(unknown.Errors[0].Key(), "."))
-	}
+// explain puts a TOML error on one line, and quotes the line at fault.
+func explain(err error, text []byte) error {
 	message := strings.Map(printable, strings.TrimPrefix(err.Error(), "toml: "))
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
-		line, _ := bad.Position()
-		return fmt.Errorf("line %d: %.200s", line, message)
+		at, _ := bad.Position()
+		number := 0
+		for line := range bytes.Lines(text) {
+			if number++; number == at {
+				return fmt.Errorf("line %d, %.60q: %.200s", at, bytes.TrimSpace(line), message)
+			}
+		}
 	}
-	return fmt.Errorf("%.200s", message)
+	return fmt.Errorf("not valid TOML: %.200s", message)
 }
 
 // Marshal returns the city's file, from which Parse gives the same city.

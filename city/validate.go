@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -17,18 +16,19 @@ const maxTextBytes = 1000
 
 // Validate reports the first fault in the city, naming its key.
 func (c *City) Validate() error {
+	if err := checkFormat(c.Format); err != nil {
+		return err
+	}
 	switch {
-	case c.Format > Format:
-		return fmt.Errorf("format = %d is newer than this release reads (%d): upgrade ridesim", c.Format, Format)
-	case c.Format != Format:
-		return fmt.Errorf("not a city file: it must start with format = %d", Format)
 	case c.Name == "":
 		return errors.New("name is missing")
 	case len(c.Zones) == 0 || len(c.Zones) > MaxZones:
 		return fmt.Errorf("zones: a city needs from 1 to %d, not %d", MaxZones, len(c.Zones))
+	case len(c.Landmarks) > MaxZones || len(c.Sources) > MaxZones:
+		return fmt.Errorf("landmarks, sources: a city may have at most %d of each", MaxZones)
 	}
-	if err := checkFields(reflect.ValueOf(c).Elem()); err != nil {
-		return err
+	if fault := schema.fault(reflect.ValueOf(c).Elem()); fault != "" {
+		return errors.New(strings.TrimPrefix(fault, "."))
 	}
 	switch {
 	case exact.Sum(c.Demand.WeekdayHours) == 0:
@@ -44,6 +44,16 @@ func (c *City) Validate() error {
 		}
 	}
 	return c.checkZones()
+}
+
+func checkFormat(format int) error {
+	switch {
+	case format > Format:
+		return fmt.Errorf("format = %d is newer than this release reads (%d): upgrade ridesim", format, Format)
+	case format != Format:
+		return fmt.Errorf("not a city file: it must start with format = %d", Format)
+	}
+	return nil
 }
 
 // checkZones checks ids, and all that refers to them.
@@ -98,45 +108,7 @@ func (o Outline) valid() bool {
 	})
 }
 
-// A rule is what a field's tags ask of its value.
-type rule struct {
-	key      string
-	optional bool
-	length   int
-	min, max float64
-	fields   []rule // of the struct that the value is, or lists
-}
-
-func rulesOf(t reflect.Type) []rule {
-	for t.Kind() == reflect.Slice {
-		t = t.Elem()
-	}
-	if t.Kind() != reflect.Struct {
-		return nil
-	}
-	rules := make([]rule, t.NumField())
-	for i := range rules {
-		field, r := t.Field(i), &rules[i]
-		key, options, _ := strings.Cut(field.Tag.Get("toml"), ",")
-		r.key, r.optional, r.fields = key, strings.Contains(options, "omitempty"), rulesOf(field.Type)
-		// A missing tag reads as zero: no bound.
-		r.length, _ = strconv.Atoi(field.Tag.Get("len"))
-		r.min, _ = strconv.ParseFloat(field.Tag.Get("min"), 64)
-		r.max, _ = strconv.ParseFloat(field.Tag.Get("max"), 64)
-	}
-	return rules
-}
-
-// checkFields holds every field of a struct to its tags.
-func checkFields(v reflect.Value) error {
-	root := rule{fields: rulesOf(v.Type())}
-	if fault := root.fault(v); fault != "" {
-		return errors.New(strings.TrimPrefix(fault, "."))
-	}
-	return nil
-}
-
-// fault returns what is wrong with v, led by the path from v down to it.
+// fault holds v to its tags. It returns what is wrong, led by the path from v down to it.
 func (r *rule) fault(v reflect.Value) string {
 	switch v.Kind() {
 	case reflect.Struct:

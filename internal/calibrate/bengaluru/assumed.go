@@ -12,7 +12,7 @@ var (
 const (
 	airportShare        = 0.15
 	electronicCityShare = 0.4
-	airportTripKm       = 33
+	airportTripKm       = 30
 	// The least jobs figure of a zone with a tech park.
 	techParkJobs = 0.8
 )
@@ -27,9 +27,8 @@ func assumed() *city.City {
 			Subscription: 25, CostPerKm: 3,
 		},
 		Demand: city.Demand{
-			WeekendLevel: 1,
-			DailySpread:  0.08,
-			Tide:         []float64{-0.3, -0.2, 0, 0, 0, 0.1, 0.3, 0.5, 0.6, 0.6, 0.5, 0.3, 0.1, 0, 0, -0.1, -0.3, -0.5, -0.6, -0.6, -0.5, -0.4, -0.4, -0.3},
+			DailySpread: 0.08,
+			Tide:        []float64{-0.3, -0.2, 0, 0, 0, 0.1, 0.3, 0.5, 0.6, 0.6, 0.5, 0.3, 0.1, 0, 0, -0.1, -0.3, -0.5, -0.6, -0.6, -0.5, -0.4, -0.4, -0.3},
 		},
 		Travel: city.Travel{RoadFactor: 1.33, ReferenceKmh: 20, Spread: 0.2},
 		Rain: city.Rain{
@@ -50,7 +49,7 @@ var sources = []city.Source{
 	source(city.Fitted, "Requests for a driver, trips and km by ward, to 17 January 2024: Namma Yatri open data, archived by DigitalIndiaArchiver.",
 		"zones.demand", "zones.observed_requests", "zones.observed_trip_km", "reference.mean_trip_km", "reference.quoted", "reference.booked", "reference.completed"),
 	source(city.Fitted, "Searches by hour on three weekdays and three weekend days of 2024: Namma Yatri open data.",
-		"demand.weekday_hours", "demand.weekend_hours", "reference.weekday_hours", "reference.weekend_hours"),
+		"demand.weekday_hours", "demand.weekend_hours", "demand.weekend_level", "reference.weekday_hours", "reference.weekend_hours"),
 	source(city.Fitted, "A gravity model that gives each ward its mean Namma Yatri trip, with as many arrivals as departures. No table of origins and destinations was found.",
 		"demand.reach_km", "zones.reach_km", "zones.attraction"),
 	source(city.Fitted, "Map-service estimates for 12 city routes and the airport road, 2025-26, collected by thecont1/traffic-monitor-lizard.",
@@ -60,12 +59,12 @@ var sources = []city.Source{
 		"prices.base_fare", "prices.base_km", "prices.per_km", "prices.per_minute", "prices.night_surcharge", "prices.night_from_hour", "prices.night_to_hour", "prices.commission", "prices.subscription"),
 	source(city.Fitted, "Positions from openbangalore's bus stops, DataMeet's railway stations and traffic-monitor-lizard. The stadium's is model-labelled.", "landmarks"),
 	source(city.Assumed, "A usual running cost for an auto.", "prices.cost_per_km"),
-	source(city.Assumed, "The six observed days are too few, and too far apart, to give these.", "demand.weekend_level", "demand.daily_spread"),
+	source(city.Assumed, "The six observed days are too few, and too far apart, to give this.", "demand.daily_spread"),
 	source(city.Assumed, "No data gives demand by ward and hour. A ward with more than its population's share of requests, or with a tech park, is taken as a place of work.",
 		"demand.tide", "zones.jobs"),
 	source(city.Assumed, "Map-service estimates vary by 0.11, which leaves out what differs from one driver to the next.", "travel.spread"),
 	source(city.Assumed, "Showers come mostly in the late afternoon and evening, and send more people to autos.", "rain.start_hours", "rain.mean_minutes", "rain.extra_demand"),
-	source(city.Assumed, "The airport and Electronic City take 15% and 40% of the requests from outside the wards. Their areas and populations are guesses, as is the airport's mean trip of 33 km.",
+	source(city.Assumed, "The airport and Electronic City take 15% and 40% of the requests from outside the wards. Their areas and populations are guesses, as is the airport's mean trip of 30 km.",
 		"zones.airport", "zones.electronic-city"),
 	source(city.Assumed, "Model-labelled: a language model gave a point for each well-known name, which stands for the ward around that point.", "zones.aliases"),
 }

@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"slices"
 	"strconv"
+
+	"ridesim/internal/exact"
 )
 
 // A folder reads tables. It keeps its first fault, and yields zeros after it.
@@ -76,9 +78,4 @@ func (t table) numbers(column string) []float64 {
 	return numbers
 }
 
-func (t table) sum(column string) (sum float64) {
-	for _, number := range t.numbers(column) {
-		sum += number
-	}
-	return sum
-}
+func (t table) sum(column string) float64 { return exact.Sum(t.numbers(column)) }

@@ -44,6 +44,10 @@ func fitHours(c *city.City, data *folder) {
 	hours := data.table("demand_by_hour.csv")
 	c.Demand.WeekdayHours, c.Demand.WeekendHours = hours.numbers("weekday_search_pct"), hours.numbers("weekend_search_pct")
 	c.Reference.WeekdayHours, c.Reference.WeekendHours = c.Demand.WeekdayHours, c.Demand.WeekendHours
+
+	days := data.table("nammayatri_city_hourly_6days_2024.csv")
+	perHour := func(t table) float64 { return t.sum("searches") / float64(len(t.rows)) }
+	c.Demand.WeekendLevel = calibrate.Round(perHour(days.where("dow", "Sat", "Sun"))/perHour(days.where("dow", "Mon", "Tue", "Wed", "Thu", "Fri")), 2)
 }
 
 func fitFunnel(c *city.City, funnel table) {
@@ -51,7 +55,6 @@ func fitFunnel(c *city.City, funnel table) {
 		return calibrate.Round(funnel.sum(column)/funnel.sum("quote_requests"), 3)
 	}
 	c.Reference.Quoted, c.Reference.Booked, c.Reference.Completed = share("got_quote"), share("bookings"), share("completed")
-	c.Reference.MeanTripKm = meanTripKm(funnel)
 }
 
 func meanTripKm(funnel table) float64 {
@@ -60,7 +63,9 @@ func meanTripKm(funnel table) float64 {
 
 func fitWards(c *city.City, wards, funnel table) {
 	ids := wards.texts("ward243")
-	allRequests, allPeople := funnel.where("ward243", ids...).sum("quote_requests"), wards.sum("population_2011_areaweighted")
+	funnel = funnel.where("ward243", ids...)
+	c.Reference.MeanTripKm = meanTripKm(funnel)
+	allRequests, allPeople := funnel.sum("quote_requests"), wards.sum("population_2011_areaweighted")
 	names := wards.texts("name")
 	for i, id := range ids {
 		ward, trips := wards.where("ward243", id), funnel.where("ward243", id)

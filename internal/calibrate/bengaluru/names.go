@@ -46,7 +46,6 @@ var neighbourhoods = []struct {
 	{12.9647, 77.5770, []string{"KR Market"}},
 	{12.9507, 77.5848, []string{"Lalbagh"}},
 	{12.9116, 77.6446, []string{"HSR Layout", "HSR"}},
-	{12.9172, 77.6228, []string{"Silk Board"}},
 	{12.9166, 77.6101, []string{"BTM"}},
 	{12.9293, 77.5852, []string{"Jayanagar"}},
 	{12.9155, 77.5736, []string{"Banashankari"}},
