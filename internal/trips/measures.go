@@ -1,0 +1,269 @@
+package trips
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"ridesim/internal/trips/cell"
+)
+
+// A unit has a size in km or minutes, and spellings of which the first is for reports.
+type unit struct {
+	size      float64
+	spellings []string
+}
+
+var (
+	lengths = []unit{
+		{1, strings.Fields("km kms kilometres kilometers kilometre kilometer")},
+		{1.609344, strings.Fields("miles mi mile")},
+		{0.001, strings.Fields("metres m meters metre meter")},
+	}
+	spans = []unit{
+		{1.0 / 60, strings.Fields("seconds s sec secs second")},
+		{1, strings.Fields("minutes min mins minute")},
+		{60, strings.Fields("hours h hr hrs hour")},
+		{1.0 / 60000, strings.Fields("milliseconds ms")},
+	}
+	marks = map[string]cell.Mark{"point": '.', "comma": ','}
+	signs = map[string]string{"USD": "$", "US$": "$", "EUR": "€", "GBP": "£", "INR": "₹", "RS": "Rs"}
+)
+
+func findUnit(units []unit, spelling string) *unit {
+	for i := range units {
+		if slices.Contains(units[i].spellings, strings.ToLower(spelling)) {
+			return &units[i]
+		}
+	}
+	return nil
+}
+
+// A measure reads a column of distances, durations or fares.
+type measure struct {
+	mark cell.Mark
+	// size is that of a bare number. A cell may name one of units, or else only the currency.
+	size     float64
+	units    []unit
+	currency string
+}
+
+// read returns km, minutes or currency units, and zero for a blank.
+func (m *measure) read(text string) (float64, bool) {
+	if text == "" {
+		return 0, true
+	}
+	number, label := cell.Label(text)
+	x, ok := cell.Number(number, m.mark)
+	if !ok && m.isSpan() {
+		seconds, ok := cell.Span(text)
+		return seconds / 60, ok
+	}
+	if label == "" || label == m.currency {
+		return x * m.size, ok
+	}
+	if own := findUnit(m.units, label); own != nil {
+		return x * own.size, ok
+	}
+	return 0, false
+}
+
+func (m *measure) isSpan() bool { return m.units != nil && &m.units[0] == &spans[0] }
+
+func (s *Source) settleMeasures(b *batch) error {
+	b.settleOutcome()
+	b.measures[distance].units, b.measures[duration].units = lengths, spans
+	for _, r := range []role{distance, duration, fare} {
+		if !b.has(r) {
+			continue
+		}
+		m, values := &b.measures[r], b.values(r)
+		var err error
+		if m.mark, err = s.settleMark(b, r); err != nil {
+			return err
+		}
+		if m.size = 1; r == fare {
+			if err := s.settleCurrency(b); err != nil {
+				return err
+			}
+		}
+		unread := slices.DeleteFunc(slices.Clone(values), func(text string) bool { _, ok := m.read(text); return ok })
+		if 2*len(unread) > len(values) {
+			return fmt.Errorf("column %q holds values such as %.40q, which cannot be read as a %s: name another with --column %[3]s=NAME, or none with --column %[3]s=", b.name(r), unread[0], r)
+		}
+		if !slices.ContainsFunc(values, func(text string) bool { x, _ := m.read(text); return x != 0 }) {
+			s.Warnings.Add("empty_column", "Column %q is all zeros, so it is not used.", b.name(r))
+			b.columns[r] = absent
+		}
+	}
+	if err := s.settleDistance(b); err != nil {
+		return err
+	}
+	return s.settleDuration(b)
+}
+
+// settleMark finds the decimal mark of numbers like 1,234 from others in the column, or else in the file.
+func (s *Source) settleMark(b *batch, r role) (cell.Mark, error) {
+	open := ""
+	for _, witness := range []role{r, distance, duration, fare, originLat} {
+		votes := map[cell.Mark]int{}
+		for _, text := range b.values(witness) {
+			number, _ := cell.Label(text)
+			mark := cell.MarkOf(number)
+			if votes[mark]++; mark == cell.Either && witness == r {
+				open = number
+			}
+		}
+		switch {
+		case s.options.Decimal != "":
+			return marks[s.options.Decimal], nil
+		case votes[','] > votes['.']:
+			return ',', nil
+		case votes['.'] > 0 || open == "":
+			return '.', nil
+		}
+	}
+	if strings.Contains(open, ".") && (b.separator == ',' || b.separator == 0) {
+		return '.', nil
+	}
+	return 0, fmt.Errorf("nothing in column %q says whether %s has a fraction or is in the thousands: pass --decimal point or --decimal comma", b.name(r), open)
+}
+
+// settleCurrency takes the currency from the cells, the column's name or the layout.
+func (s *Source) settleCurrency(b *batch) error {
+	values, labels := b.values(fare), map[string]int{}
+	m := &b.measures[fare]
+	for _, text := range values {
+		number, label := cell.Label(text)
+		if _, ok := cell.Number(number, m.mark); !ok || label == "" {
+			continue
+		}
+		if labels[label]++; labels[label] > labels[m.currency] {
+			m.currency = label
+		}
+	}
+	inName := strings.Map(func(r rune) rune {
+		if unicode.Is(unicode.Sc, r) {
+			return r
+		}
+		return -1
+	}, b.name(fare))
+	// A word on a few cells, as in "about 12", is no currency.
+	if strings.IndexFunc(m.currency, unicode.IsSymbol) < 0 && 2*labels[m.currency] < len(values) {
+		m.currency = ""
+	}
+	named := cmp.Or(m.currency, inName, strings.ToUpper(unitInName(fare, b.name(fare))), b.layout.currency)
+	named = cmp.Or(signs[strings.ToUpper(named)], named)
+	if named != "" && s.Currency != "" && named != s.Currency {
+		return fmt.Errorf("its fares are in %s, and an earlier file's are in %s: import them apart", named, s.Currency)
+	}
+	s.Currency = cmp.Or(named, s.Currency)
+	b.meanings[fare] = "in a currency that the file does not name (--currency names it)"
+	if named = cmp.Or(s.options.Currency, named); named != "" {
+		b.meanings[fare] = "in " + named
+	}
+	return nil
+}
+
+// statedUnit sets a column's unit from the first to name one: the option, the
+// cells, the column's name or the layout. It reports whether any did.
+func (b *batch) statedUnit(r role, option, ofLayout string) bool {
+	m, values := &b.measures[r], b.values(r)
+	_, label := cell.Label(values[len(values)/2])
+	for _, source := range [][2]string{
+		{option, "as given"}, {label, "as its cells say"}, {unitInName(r, b.name(r)), "as its name says"}, {ofLayout, b.layout.name + " layout"},
+	} {
+		if u := findUnit(m.units, source[0]); u != nil {
+			m.size, b.meanings[r] = u.size, fmt.Sprintf("%s (%s)", u.spellings[0], source[1])
+			return true
+		}
+	}
+	return false
+}
+
+// fitUnit sets a column's unit to the only one that puts a typical ratio between low and high.
+func (b *batch) fitUnit(r role, ratios []float64, low, high float64, from string) bool {
+	m, typical := &b.measures[r], Median(ratios)
+	fitting := slices.DeleteFunc(slices.Clone(m.units), func(u unit) bool { return typical*u.size < low || typical*u.size > high })
+	if len(ratios) < minRatios || len(fitting) != 1 {
+		return false
+	}
+	m.size, b.meanings[r] = fitting[0].size, fmt.Sprintf("%s (from %s)", fitting[0].spellings[0], from)
+	return true
+}
+
+const (
+	minRatios = 5
+	// Road over straight-line distance. The range is narrower than a mile is to a km, so that one unit fits.
+	leastDetour, mostDetour = 0.98, 1.57
+	// Minutes for each km: from 100 km/h down to walking.
+	leastPace, mostPace = 0.6, 20
+)
+
+func (s *Source) settleDistance(b *batch) error {
+	if !b.has(distance) {
+		return nil
+	}
+	var ratios []float64
+	for i := range b.sample {
+		x, _ := b.measures[distance].read(b.sample[i][distance])
+		if straight := s.places.straightKm(&b.sample[i]); x > 0 && straight > 1.5 {
+			ratios = append(ratios, x/straight)
+		}
+	}
+	if b.statedUnit(distance, s.options.DistanceUnit, b.layout.distanceUnit) {
+		if detour := Median(ratios) * b.measures[distance].size; len(ratios) >= minRatios && (detour < 0.9 || detour > 1.8) {
+			s.Warnings.Add("unit_doubtful", "Read as %s, column %q is typically %.2g times the straight line between the trip's ends, where roads give 1.1 to 1.5. Check --distance-unit.", b.meanings[distance], b.name(distance), detour)
+		}
+	} else if !b.fitUnit(distance, ratios, leastDetour, mostDetour, "the straight lines between the trips' ends") {
+		return fmt.Errorf("column %q names no unit, and no map settles it: pass --distance-unit km, mi or m, or give --zones with boundaries or centres", b.name(distance))
+	}
+	return nil
+}
+
+// settleDuration chooses between a column of durations and one of end times.
+func (s *Source) settleDuration(b *batch) error {
+	if b.meanings[end] = "the end of the trip, which gives its duration"; !b.has(duration) {
+		return nil
+	}
+	values := b.values(duration)
+	if _, isClock := cell.Span(values[len(values)/2]); isClock {
+		b.meanings[duration] = "hours, minutes and seconds"
+	} else if !b.statedUnit(duration, s.options.DurationUnit, b.layout.durationUnit) {
+		var paces, overElapsed []float64
+		for i := range b.sample {
+			r := &b.sample[i]
+			x, _ := b.measures[duration].read(r[duration])
+			km, _ := b.measures[distance].read(r[distance])
+			if km = cmp.Or(km, s.places.straightKm(r)); x > 0 && km > 0 {
+				paces = append(paces, x/km)
+			}
+			from, _ := b.clock.start(r)
+			if minutes, ok := b.clock.minutes(from, r[end]); ok && minutes > 0 {
+				overElapsed = append(overElapsed, x/minutes)
+			}
+		}
+		if !b.fitUnit(duration, overElapsed, 0.3, 3, "the trips' end times") && !b.fitUnit(duration, paces, leastPace, mostPace, "the speeds that it gives") {
+			return fmt.Errorf("column %q names no unit, and the trips do not settle it: pass --duration-unit s, min or h", b.name(duration))
+		}
+	}
+	b.columns[end] = absent // End times are often rounded.
+	return nil
+}
+
+// settleOutcome keeps a column of outcomes only if its words are known.
+func (b *batch) settleOutcome() {
+	if b.meanings[outcome] = "requests that were not served count as demand"; !slices.ContainsFunc(b.values(outcome), isServed) {
+		b.columns[outcome] = absent
+	}
+}
+
+func isServed(outcome string) bool {
+	switch strings.ToLower(outcome) {
+	case "served", "completed", "complete", "trip completed", "finished", "done", "success", "successful", "fulfilled":
+		return true
+	}
+	return false
+}
