@@ -1,0 +1,214 @@
+package calibrate
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"ridesim/city"
+	"ridesim/event"
+	"ridesim/internal/exact"
+	"ridesim/internal/trips"
+	"ridesim/internal/trips/atlas"
+)
+
+// A Fit is a city made from trips.
+type Fit struct {
+	City     *city.City
+	Warnings trips.Warnings
+	// MeanTripKm is that of the trips, or zero if they have neither lengths nor destinations.
+	MeanTripKm float64
+	// TripsPerDay is the mean on weekdays and at weekends.
+	TripsPerDay [2]float64
+	// First and Last are the dates that the trips cover, strays aside.
+	First, Last event.Date
+}
+
+// A fitter fills in a Fit. Its zones are the city's; from and to translate them to and from the source's.
+type fitter struct {
+	Fit
+	*Observed
+	from []int
+	to   []int // atlas.Nowhere for a zone that the city lacks
+	// journeys are the sampled trips, between the city's zones and with a length where any is known.
+	journeys []trips.Trip
+}
+
+// FromTrips fits a city to trips. Its sources say what is fitted and what is assumed.
+func FromTrips(name string, o *Observed) (*Fit, error) {
+	f := &fitter{Observed: o}
+	dates := o.calendar.covered()
+	f.Fit = Fit{Warnings: o.Warnings(), First: dates[0], Last: dates[len(dates)-1], City: &city.City{
+		Format: city.Format, Name: name, Currency: o.Source.Currency,
+		Demand: city.Demand{ReachKm: assumedTripKm},
+		Travel: city.Travel{RoadFactor: assumedRoadFactor, ReferenceKmh: assumedKmh, WeekdayKmh: allDay(assumedKmh), WeekendKmh: allDay(assumedKmh)},
+	}}
+	if err := f.fitZones(); err != nil {
+		return nil, err
+	}
+	f.fitDemand()
+	f.fitLinks()
+	m, err := f.City.Map()
+	if err != nil {
+		return nil, err
+	}
+	f.placeSample(m)
+	f.fitTariff(f.fitSpeeds())
+	if err := f.fitDestinations(m); err != nil {
+		return nil, err
+	}
+	f.cite(city.Assumed, "The trips say nothing of weather, so it never rains.", "rain")
+	f.cite(city.Assumed, "Drivers live where trips start.", "zones.population")
+	return &f.Fit, f.City.Validate()
+}
+
+func allDay(x float64) []float64 { return slices.Repeat([]float64{x}, 24) }
+
+func (f *fitter) cite(basis city.Basis, note string, figures ...string) {
+	f.City.Sources = append(f.City.Sources, city.Source{Figures: figures, Basis: basis, Note: note})
+}
+
+// assume marks figures as assumed, and warns of it.
+func (f *fitter) assume(code, note string, figures ...string) {
+	f.cite(city.Assumed, note, figures...)
+	f.Fit.Warnings.Add(code, "%s", note)
+}
+
+// fitZones lists, in order of id, the zones that a position or a trip of known length places.
+func (f *fitter) fitZones() error {
+	zones := f.Source.Zones()
+	placed := make([]bool, len(zones))
+	for from := range zones {
+		placed[from] = placed[from] || zones[from].Centre.Known()
+		for to, flow := range f.zones[from].to {
+			if flow.measured > 0 {
+				placed[from], placed[to] = true, true
+			}
+		}
+	}
+	lost := 0
+	for i := range zones {
+		if placed[i] {
+			f.from = append(f.from, i)
+		} else {
+			lost += int(f.zones[i].all.trips)
+		}
+	}
+	if 2*lost > f.Kept() {
+		return errNoGeography
+	} else if lost > 0 {
+		f.Fit.Warnings.Add("zones_unplaced", "%d of the trips start in zones that nothing places, which the city leaves out.", lost)
+	}
+	slices.SortFunc(f.from, func(a, b int) int { return compareIDs(zones[a].ID, zones[b].ID) })
+	f.to = slices.Repeat([]int{atlas.Nowhere}, len(zones))
+	for i, from := range f.from {
+		z := zones[from]
+		if f.to[from] = i; z.Name == z.ID {
+			z.Name = ""
+		}
+		f.City.Zones = append(f.City.Zones, city.Zone{
+			ID: z.ID, Name: z.Name, Lat: math.Round(z.Centre.Lat*1e5) / 1e5, Lon: math.Round(z.Centre.Lon*1e5) / 1e5,
+			AreaKm2: Round(z.AreaKm2, 4), Outline: z.Outline, ObservedRequests: float64(f.zones[from].all.trips),
+		})
+	}
+	return nil
+}
+
+// compareIDs puts numbers in their order, before words.
+func compareIDs(a, b string) int {
+	digits := func(id string) int {
+		if strings.Trim(id, "0123456789") == "" {
+			return len(id)
+		}
+		return math.MaxInt
+	}
+	return cmp.Or(cmp.Compare(digits(a), digits(b)), cmp.Compare(a, b))
+}
+
+// fitDemand fits the city's hours, then each zone's share and its own hours.
+func (f *fitter) fitDemand() {
+	c, rates, days := f.City, f.calendar.rates(), f.calendar.days()
+	var hours [2][]float64
+	for kind := range rates {
+		f.TripsPerDay[kind] = exact.Sum(rates[kind][:])
+		counts := make([]float64, 24)
+		for hour, rate := range rates[kind] {
+			counts[hour] = rate * float64(days[kind])
+		}
+		// The prior is worth a trip for each hour.
+		hours[kind] = Smooth(counts, f.HourShares(), 24)
+	}
+	level := clamp(f.TripsPerDay[weekend]/f.TripsPerDay[weekday], 0.001, 100)
+	c.Demand.WeekdayHours, c.Demand.WeekendHours, c.Demand.WeekendLevel = Percents(hours[weekday]), Percents(hours[weekend]), Round(level, 3)
+	c.Reference.WeekdayHours, c.Reference.WeekendHours = Percents(rates[weekday][:]), Percents(rates[weekend][:])
+
+	shares := f.zoneShares()
+	for i := range c.Zones {
+		z := &c.Zones[i]
+		z.Demand = Round(f.TripsPerDay[weekday]*shares[weekday][i], 4)
+		if own := shares[weekend][i] / shares[weekday][i]; math.Abs(own-1) > 0.02 {
+			z.WeekendLevel = Round(clamp(level*own, 0.001, 100), 3)
+		}
+	}
+	f.fitZoneHours(weekday, hours[weekday], func(z *city.Zone) *[]float64 { return &z.WeekdayHours })
+	f.fitZoneHours(weekend, hours[weekend], func(z *city.Zone) *[]float64 { return &z.WeekendHours })
+	f.cite(city.Fitted, fmt.Sprintf("From %d trips on %d weekdays and %d weekend days, %s to %s, smoothed where they are few. A zone's demand is its trips on a weekday, %.6g in all.",
+		f.Kept(), days[weekday], days[weekend], f.First, f.Last, Round(f.TripsPerDay[weekday], 4)),
+		"demand.weekday_hours", "demand.weekend_hours", "demand.weekend_level",
+		"zones.demand", "zones.weekend_level", "zones.weekday_hours", "zones.weekend_hours", "reference")
+
+	if spread, ok := f.calendar.dailySpread(); ok {
+		c.Demand.DailySpread = Round(spread, 2)
+		f.cite(city.Fitted, "From the differences between days of one kind.", "demand.daily_spread")
+	} else {
+		c.Demand.DailySpread = city.Bengaluru().Demand.DailySpread
+		f.cite(city.Assumed, "The trips cover too few days, so this is Bengaluru's.", "demand.daily_spread")
+	}
+}
+
+// zoneShares returns each zone's share of the trips on each kind of day. None is zero.
+func (f *fitter) zoneShares() (shares [2][]float64) {
+	n := len(f.from)
+	var counts [2][]float64
+	both := make([]float64, n)
+	for i, from := range f.from {
+		for kind, hours := range &f.zones[from].hours {
+			counts[kind] = append(counts[kind], exact.Sum(hours[:]))
+			both[i] += counts[kind][i]
+		}
+	}
+	// Half a trip for each zone, but never over a hundredth of all the trips.
+	prior := Smooth(both, slices.Repeat([]float64{1 / float64(n)}, n), min(float64(n)/2, exact.Sum(both)/100))
+	var strength Strength
+	strength.Add(counts[weekend], Smooth(counts[weekday], prior, 1))
+	for kind := range shares {
+		shares[kind] = Smooth(counts[kind], prior, strength.Value())
+	}
+	return shares
+}
+
+// fitZoneHours gives a zone hours of its own where its trips are enough to tell them from the city's.
+func (f *fitter) fitZoneHours(kind int, cityHours []float64, field func(*city.Zone) *[]float64) {
+	var strength Strength
+	counted := exact.Shares(f.hourCounts(kind))
+	for _, from := range f.from {
+		strength.Add(f.zones[from].hours[kind][:], counted)
+	}
+	for i, from := range f.from {
+		counts := f.zones[from].hours[kind][:]
+		if exact.Sum(counts) < max(24, strength.Value()/10) {
+			continue
+		}
+		// The city's hours also allow for hours that were watched on fewer days.
+		profile := Smooth(counts, counted, max(24, strength.Value()))
+		for hour, share := range cityHours {
+			if counted[hour] > 0 {
+				share *= profile[hour] / counted[hour]
+			}
+			profile[hour] = Round(100*share, 3)
+		}
+		*field(&f.City.Zones[i]) = profile
+	}
+}

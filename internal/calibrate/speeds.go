@@ -1,0 +1,135 @@
+package calibrate
+
+import (
+	"fmt"
+	"math"
+
+	"ridesim/city"
+	"ridesim/internal/trips"
+)
+
+// A ratio is observed over expected minutes.
+type ratio struct{ observed, expected, trips float64 }
+
+func (r *ratio) add(observed, expected float64) {
+	*r = ratio{r.observed + observed, r.expected + expected, r.trips + 1}
+}
+
+// toward returns the ratio, drawn toward a prior that counts as a few trips.
+func (r ratio) toward(prior float64) float64 {
+	const priorTrips = 3
+	if r.trips == 0 {
+		return prior
+	}
+	return (r.trips*r.observed/r.expected + priorTrips*prior) / (r.trips + priorTrips)
+}
+
+// traffic explains a trip's minutes as its km, times its hour's pace, times its route's slowness.
+type traffic struct {
+	paces [2][24]float64 // minutes for a km
+	// Long trips take faster roads, so a route is drawn toward others of about its length.
+	bands  [10]ratio
+	routes map[[2]int]ratio
+	// scale makes the median trip's slowness 1.
+	scale float64
+}
+
+func bandOf(km float64) int { return min(max(math.Ilogb(km)+2, 0), 9) }
+
+func (r *traffic) pace(t *trips.Trip) float64 { return r.paces[kindAt(t.Start)][hourAt(t.Start)] }
+
+func (r *traffic) slowness(from, to int, km float64) float64 {
+	return r.routes[[2]int{from, to}].toward(r.bands[bandOf(km)].toward(1)) / r.scale
+}
+
+func (r *traffic) minutes(t *trips.Trip) float64 {
+	return t.Km * r.pace(t) * r.slowness(t.Origin, t.Destination, t.Km)
+}
+
+// fitTraffic fits paces and routes in turn, so that an hour with more trips on fast roads does not seem faster.
+func fitTraffic(timed []trips.Trip) *traffic {
+	r := &traffic{scale: 1}
+	r.fitPaces(timed)
+	for range 2 {
+		r.fitRoutes(timed)
+		r.fitPaces(timed)
+	}
+	return r
+}
+
+func (r *traffic) fitPaces(timed []trips.Trip) {
+	var all ratio
+	var byHour [24]ratio
+	var byKind [2][24]ratio
+	for _, t := range timed {
+		km := t.Km * r.slowness(t.Origin, t.Destination, t.Km)
+		all.add(t.Minutes, km)
+		byHour[hourAt(t.Start)].add(t.Minutes, km)
+		byKind[kindAt(t.Start)][hourAt(t.Start)].add(t.Minutes, km)
+	}
+	for kind := range byKind {
+		for hour, own := range byKind[kind] {
+			r.paces[kind][hour] = own.toward(byHour[hour].toward(all.observed / all.expected))
+		}
+	}
+}
+
+func (r *traffic) fitRoutes(timed []trips.Trip) {
+	r.bands, r.routes, r.scale = [10]ratio{}, map[[2]int]ratio{}, 1
+	for i := range timed {
+		t := &timed[i]
+		key := [2]int{t.Origin, t.Destination}
+		route := r.routes[key]
+		route.add(t.Minutes, t.Km*r.pace(t))
+		r.routes[key] = route
+		r.bands[bandOf(t.Km)].add(t.Minutes, t.Km*r.pace(t))
+	}
+	slowness := make([]float64, len(timed))
+	for i, t := range timed {
+		slowness[i] = r.slowness(t.Origin, t.Destination, t.Km)
+	}
+	r.scale = trips.Median(slowness)
+}
+
+// fitSpeeds fits the speeds by hour, the links' minutes and the spread of
+// travel times. It returns nil if the trips have no durations.
+func (f *fitter) fitSpeeds() *traffic {
+	travel, figures := &f.City.Travel, []string{"travel.reference_kmh", "travel.weekday_kmh", "travel.weekend_kmh", "travel.spread"}
+	var timed []trips.Trip
+	for _, t := range f.journeys {
+		// Slower than a stroll is a meter left running, or a long stop.
+		if kmh := 60 * t.Km / t.Minutes; kmh > 2 && kmh < 200 {
+			timed = append(timed, t)
+		}
+	}
+	if len(timed) < minFitted {
+		travel.Spread = city.Bengaluru().Travel.Spread
+		f.assume("speed_assumed", fmt.Sprintf("Too few trips have both a duration and a length, so traffic moves at %d km/h all day. Edit [travel] in the city file to change that.", assumedKmh), figures...)
+		return nil
+	}
+	r := fitTraffic(timed)
+	kmh := func(pace float64) float64 { return Round(clamp(60/pace, 1, 200), 3) }
+	for hour := range 24 {
+		travel.WeekdayKmh[hour], travel.WeekendKmh[hour] = kmh(r.paces[weekday][hour]), kmh(r.paces[weekend][hour])
+	}
+	misses, meanPace := make([]float64, len(timed)), 0.0
+	for i := range timed {
+		misses[i] = math.Abs(math.Log(timed[i].Minutes / r.minutes(&timed[i])))
+		meanPace += r.pace(&timed[i]) / float64(len(timed))
+	}
+	// Half of a normal distribution lies within 0.6745 standard deviations.
+	travel.ReferenceKmh, travel.Spread = kmh(meanPace), math.Round(100*min(trips.Median(misses)/0.6745, 1))/100
+
+	index := map[string]int{}
+	for i := range f.City.Zones {
+		index[f.City.Zones[i].ID] = i
+	}
+	for from := range f.City.Zones {
+		for i, link := range f.City.Zones[from].Links {
+			minutes := link.Km * 60 / travel.ReferenceKmh * r.slowness(from, index[link.To], link.Km)
+			f.City.Zones[from].Links[i].Minutes = Round(min(minutes, 1440), 3)
+		}
+	}
+	f.cite(city.Fitted, "From the trips' durations, as an hour's pace times a route's slowness. Speeds are those of the median route.", append(figures, "zones.links.minutes")...)
+	return r
+}
