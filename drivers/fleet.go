@@ -72,8 +72,22 @@ func (f *Fleet) Dawn(day int, date event.Date, heat []event.Heat) {
 	}
 }
 
-// SeeHeat replaces the day's heat maps with a longer list of them.
-func (f *Fleet) SeeHeat(heat []event.Heat) { f.heat = heat }
+// Hear takes in what a tick says to all drivers: the day, and new heat maps.
+func (f *Fleet) Hear(tick *event.Tick) {
+	if tick.HeatFrom == 0 {
+		f.Dawn(tick.Day, tick.Date, nil)
+	}
+	f.heat = append(f.heat[:min(tick.HeatFrom, len(f.heat))], tick.Heat...)
+}
+
+// Answer hears a tick and fills in one decision for each of its turns.
+func (f *Fleet) Answer(tick *event.Tick, decisions []event.Decision) (err error) {
+	f.Hear(tick)
+	for i := 0; i < len(tick.Turns) && err == nil; i++ {
+		decisions[i], err = f.Decide(&tick.Turns[i])
+	}
+	return err
+}
 
 // Decide answers a live turn of one of the fleet's drivers.
 func (f *Fleet) Decide(t *event.Turn) (event.Decision, error) { return f.answer(t, nil, false) }

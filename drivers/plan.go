@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"ridesim/city"
 	"ridesim/event"
 	"ridesim/learner"
 )
@@ -73,6 +74,20 @@ func (p Plan) Members(group int) (r Range) {
 		r = Range{r.End, r.End + event.Driver(g.Drivers)}
 	}
 	return r
+}
+
+// TableBytes returns the memory that the whole fleet's Q-tables take.
+func (p Plan) TableBytes(m *city.Map) (bytes int64, err error) {
+	f, err := NewFleet(m, p, Range{0, 1})
+	if err != nil {
+		return 0, err
+	}
+	for _, g := range f.groups {
+		if g.method != nil {
+			bytes += 10 * int64(g.method.TableCells()) * int64(g.members.Len()/max(g.method.Sharers, 1))
+		}
+	}
+	return bytes, nil
 }
 
 // Build returns the group's policy with its settings.

@@ -43,11 +43,12 @@ type Learner interface {
 
 // A Kind is a policy as users name it.
 type Kind struct {
-	Name string
+	Name string `json:"name"`
 	// Does and Sees are a line each: how it decides, and what it decides from.
-	Does, Sees string
+	Does string `json:"does"`
+	Sees string `json:"sees"`
 	// New returns a pointer to the policy with its default settings.
-	New func() Policy
+	New func() Policy `json:"-"`
 }
 
 var kinds = map[string]Kind{}

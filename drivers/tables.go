@@ -45,16 +45,6 @@ func (f *Fleet) Pools() (pools []Range) {
 	return pools
 }
 
-// TableBytes returns the memory that the fleet's tables take.
-func (f *Fleet) TableBytes() (bytes int64) {
-	for _, g := range f.groups {
-		if g.method != nil {
-			bytes += 10 * int64(g.method.TableCells()) * int64(g.members.Within(f.Range).Len()/max(g.method.Sharers, 1))
-		}
-	}
-	return bytes
-}
-
 // AppendTables encodes the tables of some of the fleet's drivers, between
 // shifts. Each is its owner and its length as little-endian uint32s, then the
 // table. A pool's owner is its first member.

@@ -78,7 +78,7 @@ func (day *Day) Decode(b Block, zones int) error {
 	switch b.Kind {
 	case HeatBlock:
 		day.Date = Date(d.int())
-		day.Heat = decodeHeat(&d, day.Heat)
+		day.Heat = decodeHeat(&d)
 		d.bad = d.bad || len(day.Heat) != int(DayLength/HeatInterval)
 	case RequestBlock:
 		day.Requests = decodeRequests(&d, day.Requests, len(day.Tapes))

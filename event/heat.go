@@ -4,7 +4,7 @@ package event
 const HeatInterval = 5 * Minute
 
 // A Heat is one heat map. A day has one for each HeatInterval from dawn until
-// the next dawn, in order.
+// the next dawn, in order. A map never changes once it is made.
 type Heat struct {
 	// Requests counts each zone's new requests since the previous map.
 	Requests []int32
@@ -35,21 +35,23 @@ func appendHeat(b []byte, maps []Heat) []byte {
 	return b
 }
 
-// decodeHeat reuses the memory of maps.
-func decodeHeat(d *decoder, maps []Heat) []Heat {
-	maps = resize(maps, int(d.below(int32(DayLength/HeatInterval)+1)))
+func decodeHeat(d *decoder) []Heat {
+	maps := make([]Heat, d.below(int32(DayLength/HeatInterval)+1))
 	for i := range maps {
 		h := &maps[i]
 		h.Slowdown, h.TypicalPay, h.TypicalMetres = d.int(), d.money(), d.int()
 		priced := d.below(d.zones + 1)
 		d.bad = d.bad || priced != 0 && priced != d.zones
-		h.Requests, h.Free, h.Surge = d.ints(h.Requests, d.zones), d.ints(h.Free, d.zones), d.ints(h.Surge, priced)
+		h.Requests, h.Free, h.Surge = d.ints(d.zones), d.ints(d.zones), d.ints(priced)
 	}
 	return maps
 }
 
-func (d *decoder) ints(list []int32, n int32) []int32 {
-	list = resize(list, int(n))
+func (d *decoder) ints(n int32) []int32 {
+	if n == 0 {
+		return nil
+	}
+	list := make([]int32, n)
 	for i := range list {
 		list[i] = d.int()
 	}

@@ -9,17 +9,19 @@ type Tick struct {
 	Day  int
 	Date Date
 	Time Time
-	// Heat holds the day's heat maps that these drivers have not been sent yet.
-	Heat  []Heat
-	Turns []Turn
+	// Heat holds the day's heat maps from index HeatFrom on: those that these
+	// drivers have not been sent yet. HeatFrom is 0 in their day's first tick only.
+	HeatFrom int
+	Heat     []Heat
+	Turns    []Turn
 
 	offers []Offer // backs the offers of decoded turns
 }
 
-// Append encodes the tick: day, date, time, the heat maps, a count of turns,
+// Append encodes the tick: day, date, time, heat from, the heat maps, a count of turns,
 // and each turn after its driver.
 func (t *Tick) Append(b []byte) []byte {
-	b = appendHeat(put(put(put(b, t.Day), t.Date), t.Time), t.Heat)
+	b = appendHeat(put(put(put(put(b, t.Day), t.Date), t.Time), t.HeatFrom), t.Heat)
 	b = put(b, len(t.Turns))
 	for i := range t.Turns {
 		b = t.Turns[i].appendTo(put(b, t.Turns[i].Driver))
@@ -27,11 +29,11 @@ func (t *Tick) Append(b []byte) []byte {
 	return b
 }
 
-// Decode replaces the tick, reusing its memory, for a city of so many zones.
+// Decode replaces the tick, reusing the memory of its turns, for a city of so many zones.
 func (t *Tick) Decode(data []byte, zones int) error {
 	d := decoder{data: data, zones: int32(zones)}
-	t.Day, t.Date, t.Time = int(d.int()), Date(d.int()), d.time()
-	t.Heat = decodeHeat(&d, t.Heat)
+	t.Day, t.Date, t.Time, t.HeatFrom = int(d.int()), Date(d.int()), d.time(), int(d.int())
+	t.Heat = decodeHeat(&d)
 	t.Turns, t.offers = resize(t.Turns, d.count()), t.offers[:0]
 	for i := range t.Turns {
 		t.Turns[i] = Turn{Driver: Driver(d.int()), Time: t.Time}

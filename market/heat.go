@@ -1,8 +1,6 @@
 package market
 
 import (
-	"slices"
-
 	"ridesim/event"
 	"ridesim/internal/exact"
 )
@@ -44,24 +42,9 @@ func (w *World) sampleTypicalRide() (t typicalRide) {
 	return t.scaled(usualWeight / max(t.rides, 1))
 }
 
-func (h *heatMaps) open() { *h = heatMaps{maps: h.maps[:0]} }
-
-// clone shares the maps so far, which do not change until the original opens another day.
-func (h *heatMaps) clone() heatMaps {
-	c := *h
-	c.maps = slices.Clip(h.maps)
-	return c
-}
-
-// publishHeat adds a map, in the memory of an earlier day's if there is one.
 func (m *Market) publishHeat() {
 	h := &m.heat
-	h.maps = slices.Grow(h.maps, 1)[:len(h.maps)+1]
-	next := &h.maps[len(h.maps)-1]
-	if next.Requests == nil {
-		next.Requests, next.Free = make([]int32, len(m.free)), make([]int32, len(m.free))
-	}
-	clear(next.Requests)
+	next := event.Heat{Requests: make([]int32, len(m.free)), Free: make([]int32, len(m.free))}
 	for ; h.counted < len(m.requests); h.counted++ {
 		next.Requests[m.requests[h.counted].Origin]++
 	}
@@ -72,5 +55,5 @@ func (m *Market) publishHeat() {
 	next.TypicalPay = event.Money((h.recent.pay + m.usual.pay) / rides)
 	next.TypicalMetres = int32((h.recent.metres + m.usual.metres) / rides)
 	next.Slowdown = m.conditions.Slowdown(m.now)
-	h.recent = h.recent.scaled(rideMemory)
+	h.maps, h.recent = append(h.maps, next), h.recent.scaled(rideMemory)
 }

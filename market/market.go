@@ -45,7 +45,7 @@ func (m *Market) Open(date event.Date) {
 	m.now, m.working = -m.tick, m.Drivers
 	m.riders, m.requests, m.open = m.riders[:0], m.requests[:0], m.open[:0]
 	m.drawRiders(0)
-	m.heat.open()
+	m.heat = heatMaps{}
 	for _, lists := range [...][][]event.Driver{m.free, m.alarms} {
 		for i := range lists {
 			lists[i] = lists[i][:0]
@@ -123,7 +123,7 @@ func (m *Market) Clone() *Market {
 	c := *m
 	c.riders, c.requests, c.open = slices.Clone(m.riders), slices.Clone(m.requests), slices.Clone(m.open)
 	c.drivers, c.free, c.alarms = slices.Clone(m.drivers), cloneLists(m.free), cloneLists(m.alarms)
-	c.round, c.heat = m.round.clone(), m.heat.clone()
+	c.round, c.heat.maps = m.round.clone(), slices.Clip(m.heat.maps)
 	return &c
 }
 

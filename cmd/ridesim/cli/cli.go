@@ -1,0 +1,157 @@
+// Package cli is the ridesim command line, one file to a command. A program with
+// policies of its own calls drivers.Register for each, then [Main].
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/rs/zerolog"
+	"github.com/spf13/cobra"
+
+	"ridesim/internal/term"
+)
+
+// Main runs the command that the process was started with, and exits.
+func Main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, stop) // a second Ctrl-C kills at once
+	os.Exit(Execute(ctx, os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// Execute runs one command, and returns its exit code: 0 on success, 1 on failure, 2 on bad usage.
+func Execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
+	a := &app{out: stdout, err: stderr}
+	root := a.root()
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err == nil {
+		return 0
+	}
+	if errors.Is(err, context.Canceled) {
+		err = errors.New("interrupted")
+	}
+	if !a.started {
+		err = usageError{fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())}
+	}
+	fmt.Fprintln(stderr, "ridesim:", term.Safe(err.Error()))
+	if errors.As(err, new(usageError)) {
+		return 2
+	}
+	return 1
+}
+
+// A usageError is a fault in the command line or in a setting.
+type usageError struct{ error }
+
+func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// An app is what all commands share.
+type app struct {
+	out, err      io.Writer
+	json, verbose bool
+	// started is set once the command line has been accepted.
+	started bool
+}
+
+// The groups that help lists commands under.
+const (
+	simulateGroup = "simulate"
+	debugGroup    = "debug"
+	compareGroup  = "compare"
+	dataGroup     = "data"
+)
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:   "ridesim",
+		Short: "Simulate a fleet of learning drivers, replay its log, and compare policies",
+		Example: `  ridesim run                  1,000 drivers learn Bengaluru for 100 days
+  ridesim replay run-1.ridelog rebuild their tables and curves from the log`,
+		SilenceErrors: true, SilenceUsage: true,
+		PersistentPreRunE: a.begin,
+	}
+	root.PersistentFlags().BoolVar(&a.json, "json", false, "print the result as one JSON object")
+	root.PersistentFlags().BoolVarP(&a.verbose, "verbose", "v", false, "log each stage to stderr")
+	root.AddGroup(
+		&cobra.Group{ID: simulateGroup, Title: "Simulate:"},
+		&cobra.Group{ID: debugGroup, Title: "Replay and debug:"},
+		&cobra.Group{ID: compareGroup, Title: "Compare:"},
+		&cobra.Group{ID: dataGroup, Title: "Data in and out:"},
+	)
+	root.AddCommand(
+		a.runCommand(),
+		a.scenarioCommand(),
+		a.policiesCommand(),
+		a.replayCommand(),
+		a.verifyCommand(),
+		a.tableCommand(),
+	)
+	return root
+}
+
+func (a *app) begin(cmd *cobra.Command, _ []string) error {
+	if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+		return err
+	}
+	a.started = true
+	level := zerolog.InfoLevel
+	if a.verbose {
+		level = zerolog.DebugLevel
+	}
+	var lines io.Writer = zerolog.ConsoleWriter{Out: a.err, NoColor: true, TimeFormat: time.TimeOnly}
+	if a.json {
+		lines = a.err
+	}
+	cmd.SetContext(zerolog.New(zerolog.SyncWriter(lines)).Level(level).With().Timestamp().Logger().WithContext(cmd.Context()))
+	return nil
+}
+
+// print writes a result as JSON if that was asked for, and otherwise calls text.
+func (a *app) print(result any, text func() error) error {
+	if !a.json {
+		return text()
+	}
+	encoder := json.NewEncoder(a.out)
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(result)
+}
+
+// say prints one line for people.
+func (a *app) say(format string, args ...any) {
+	fmt.Fprintln(a.out, term.Safe(fmt.Sprintf(format, args...)))
+}
+
+// suggest prints commands to try next, each followed by what it does.
+func (a *app) suggest(commandsAndPurposes ...string) error {
+	a.say("")
+	a.say("Try next:")
+	t := term.NewTable(term.Left(""), term.Left(""))
+	t.Indent = "  "
+	for i := 0; i < len(commandsAndPurposes); i += 2 {
+		t.Row("ridesim "+commandsAndPurposes[i], commandsAndPurposes[i+1])
+	}
+	return t.Write(a.out)
+}
+
+// takes accepts just the named arguments, and names the first that is missing.
+func takes(names ...string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) < len(names) {
+			return fmt.Errorf("%s is missing", names[len(args)])
+		}
+		if len(args) > len(names) {
+			return fmt.Errorf("unexpected argument %q", args[len(names)])
+		}
+		return nil
+	}
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ridesim/event"
+	"ridesim/internal/scenario"
+	"ridesim/replay"
+)
+
+// scenarioFlags are the flags of every command that builds a world.
+type scenarioFlags struct {
+	cmd  *cobra.Command
+	file string
+	sets []string
+	keys []string // flags that each stand for the scenario key of their name
+}
+
+func addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
+	f := &scenarioFlags{cmd: cmd}
+	cmd.Flags().StringVar(&f.file, "scenario", "", "a scenario `file` in TOML")
+	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "set any scenario key, as `KEY=VALUE`; 'ridesim scenario' lists them")
+	f.key("city", "the city: bengaluru (the default) or a city `file`")
+	f.key("drivers", "the `number` of drivers (default 1000)")
+	f.key("requests-per-day", "the mean `number` of requests on a weekday (default 18 per driver)")
+	f.key("seed", "the `number` that names every random draw (default 1)")
+	return f
+}
+
+// key adds a flag that stands for a scenario key.
+func (f *scenarioFlags) key(name, usage string) {
+	f.cmd.Flags().String(name, "", usage)
+	f.keys = append(f.keys, name)
+}
+
+// source returns the file, then the named flags, then each --set.
+func (f *scenarioFlags) source() (source scenario.Source, err error) {
+	if f.file != "" {
+		if source, err = scenario.Open(f.file); err != nil {
+			return source, usageError{err}
+		}
+	}
+	for _, name := range f.keys {
+		if flag := f.cmd.Flag(name); flag.Changed {
+			source.Sets = append(source.Sets, strings.ReplaceAll(name, "-", "_")+"="+flag.Value.String())
+		}
+	}
+	source.Sets = append(source.Sets, f.sets...)
+	return source, nil
+}
+
+func (f *scenarioFlags) resolve() (*scenario.Scenario, error) {
+	source, err := f.source()
+	if err != nil {
+		return nil, err
+	}
+	s, err := scenario.Resolve(source)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return s, nil
+}
+
+// withLog makes the body of a command whose first argument is a log.
+func withLog(body func(cmd *cobra.Command, log *replay.Log, path string) error) func(*cobra.Command, []string) error {
+	return func(cmd *cobra.Command, args []string) error {
+		log, err := replay.Open(args[0])
+		if err != nil {
+			return err
+		}
+		defer log.Close()
+		return body(cmd, log, args[0])
+	}
+}
+
+// parseClock reads a time of day as people type it.
+func parseClock(text string) (event.Time, error) {
+	for _, layout := range []string{"15:04", "15:04:05", "3:04PM", "3PM"} {
+		if t, err := time.Parse(layout, strings.ToUpper(strings.ReplaceAll(text, " ", ""))); err == nil {
+			return event.AtClock(t.Hour(), t.Minute()), nil
+		}
+	}
+	return 0, usageError{fmt.Errorf("%q is not a time of day; write it as 18:40", text)}
+}

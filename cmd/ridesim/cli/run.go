@@ -1,0 +1,127 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ridesim/internal/runner"
+	"ridesim/internal/term"
+	"ridesim/replay"
+)
+
+const maxShards = 1024
+
+type runFlags struct {
+	scenario *scenarioFlags
+	log      string
+	resume   bool
+	options  runner.Options
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use: "run", GroupID: simulateGroup, Args: takes(),
+		Short: "Simulate a fleet, and log every event",
+		Example: `  ridesim run
+  ridesim run --drivers 200 --days 30 --policy greedy --log greedy.ridelog
+  ridesim run --policy q:rule=sarsa --set adoption=0.3 --set prices.commission=0.2
+  ridesim run --resume --log run-1.ridelog`,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if shards := f.options.Shards; cmd.Flag("shards").Changed && (shards < 1 || shards > maxShards) {
+				return usagef("--shards is %d, and must be from 1 to %d", shards, maxShards)
+			}
+			return a.run(cmd.Context(), &f)
+		},
+	}
+	f.scenario = addScenarioFlags(cmd)
+	f.scenario.key("days", "the `number` of days (default 100)")
+	f.scenario.key("policy", "how drivers decide: a `name` from 'ridesim policies' (default q)")
+	cmd.Flags().StringVar(&f.log, "log", "", "the log `file`, never overwritten (default the first free run-N.ridelog)")
+	cmd.Flags().BoolVar(&f.resume, "resume", false, "finish the interrupted run in --log")
+	cmd.Flags().IntVar(&f.options.Shards, "shards", 0, "the `number` of driver shards; it changes no result (default by the fleet's size)")
+	return cmd
+}
+
+func (a *app) run(ctx context.Context, f *runFlags) error {
+	started := time.Now()
+	open := f.create
+	if f.resume {
+		open = f.reopen
+	}
+	run, err := open()
+	if err != nil {
+		return err
+	}
+	defer run.Close()
+
+	bar, shown := term.Progress(a.err, "simulating days", run.Scenario.Days), 0
+	f.options.OnDay = func(s *replay.Summary) {
+		bar.Add(len(s.Curve) - shown)
+		shown = len(s.Curve)
+	}
+	summary, err := run.Finish(ctx, f.options)
+	bar.Close()
+	if err != nil {
+		_ = run.Close() // so that Days counts what is durable
+		if errors.Is(err, context.Canceled) {
+			err = errors.New("interrupted")
+		}
+		return fmt.Errorf("%w; the log holds %d of %d days, and 'ridesim run --resume --log %s' goes on from there",
+			err, run.Log.Days(), run.Scenario.Days, term.Quote(f.log))
+	}
+	return a.print(runResult{summary, f.log}, func() error {
+		if err := a.printSummary(run.Log, summary); err != nil {
+			return err
+		}
+		a.say("The log is %s (%s), after %.1f s.", f.log, term.Bytes(run.Size()), time.Since(started).Seconds())
+		return a.suggest(
+			"replay "+term.Quote(f.log), "rebuild every table and curve from the log",
+		)
+	})
+}
+
+type runResult struct {
+	*replay.Summary
+	Log string `json:"log"`
+}
+
+func (f *runFlags) create() (*runner.Run, error) {
+	s, err := f.scenario.resolve()
+	if err != nil {
+		return nil, err
+	}
+	for n, named := 1, f.log != ""; ; n++ {
+		if !named {
+			f.log = fmt.Sprintf("run-%d.ridelog", n)
+		}
+		if run, err := runner.Create(f.log, s, nil); named || !errors.Is(err, fs.ErrExist) {
+			return run, err
+		}
+	}
+}
+
+// reopen takes the scenario from the log. The flags that started the run may be given again.
+func (f *runFlags) reopen() (*runner.Run, error) {
+	if f.log == "" {
+		return nil, usagef("--resume needs --log FILE, the log of the run to finish")
+	}
+	given, err := f.scenario.source()
+	if err != nil {
+		return nil, err
+	}
+	run, err := runner.Resume(f.log)
+	if err != nil {
+		return nil, err
+	}
+	if err := run.Scenario.Agrees(given); err != nil {
+		return nil, cmp.Or[error](usageError{fmt.Errorf("--resume takes the scenario from the log: %w", err)}, run.Close())
+	}
+	return run, nil
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"ridesim/internal/term"
+	"ridesim/replay"
+)
+
+// printSummary prints what run and replay have in common.
+func (a *app) printSummary(log *replay.Log, s *replay.Summary) error {
+	a.say("%s: %s, %s, seed %d", log.Map.Name, describeFleet(log), plural(len(s.Curve), "day"), log.Plan.Seed)
+	if len(s.Curve) == 0 {
+		return nil
+	}
+	a.say("")
+	if err := a.chartEarnings(log, each(s.Curve, func(p replay.Point) float64 { return p.NetPerHour })); err != nil {
+		return err
+	}
+	t := term.NewTable(term.Left(""), term.Right("net/hour"), term.Right("served"), term.Right("rider wait"), term.Right("empty km"), term.Right("exploring"))
+	for _, days := range firstAndLastWeek(s.Curve) {
+		sum := replay.Sum(days)
+		t.Row(dayRange(days[0].Day, days[len(days)-1].Day), term.Money(log.Map.Currency, sum.NetPerHour(), 2), term.Percent(sum.ServedShare()),
+			fmt.Sprintf("%.1f min", sum.WaitMinutes()), term.Percent(sum.EmptyShare()), term.Percent(sum.ExploredShare()))
+	}
+	a.say("")
+	if err := t.Write(a.out); err != nil {
+		return err
+	}
+	a.say("")
+	a.say("%s requests, %s served, %s transitions.", term.Count(s.Requests), term.Count(s.Served), term.Count(s.Transitions))
+	a.say("Digest %.16s, tables %.16s.", s.Digest, s.TablesDigest)
+	return nil
+}
+
+func (a *app) chartEarnings(log *replay.Log, perHour []float64) error {
+	return term.Chart{
+		Title: "Net earnings per hour", XLabel: "day", Series: []term.Series{{Values: perHour}},
+		Format: func(v float64, decimals int) string { return term.Money(log.Map.Currency, v, decimals) },
+	}.Write(a.out)
+}
+
+func describeFleet(log *replay.Log) string {
+	var parts []string
+	for _, g := range log.Plan.Groups {
+		parts = append(parts, plural(g.Drivers, "driver")+" on "+g.Policy)
+	}
+	return strings.Join(parts, " and ")
+}
+
+// firstAndLastWeek returns both ends of a curve, in whole weeks so that they
+// have the same weekends, or all of a curve that is shorter than two.
+func firstAndLastWeek[T any](curve []T) [][]T {
+	if len(curve) < 14 {
+		return [][]T{curve}
+	}
+	return [][]T{curve[:7], curve[len(curve)-7:]}
+}
+
+func dayRange(first, last int) string {
+	if first == last {
+		return fmt.Sprint("day ", first)
+	}
+	return fmt.Sprintf("days %d–%d", first, last)
+}
+
+func plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return term.Count(n) + " " + noun + "s"
+}
+
+func each[T any](items []T, figure func(T) float64) (values []float64) {
+	for _, item := range items {
+		values = append(values, figure(item))
+	}
+	return values
+}

@@ -1,0 +1,184 @@
+// Package engine is the tick loop: it carries the market's turns to shards of
+// drivers and their decisions back, and records both.
+//
+// A tick is a barrier. Decisions are applied in the order of their turns, never
+// of their arrival, so a day's events owe nothing to how drivers are sharded or
+// to what carries the messages.
+package engine
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"ridesim/drivers"
+	"ridesim/event"
+	"ridesim/market"
+)
+
+// A Shard answers for a range of drivers, wherever they run. After an error it is unusable.
+type Shard interface {
+	Drivers() drivers.Range
+	// Load replaces Q-tables, between days.
+	Load(ctx context.Context, tables []byte) error
+	// Send gives the shard a tick, which stays valid until Receive returns.
+	Send(ctx context.Context, tick *event.Tick) error
+	// Receive fills in a decision for each turn of the tick that was sent.
+	Receive(ctx context.Context, decisions []event.Decision) error
+}
+
+// A Setup is what settles a run's events, given the tables it starts from.
+type Setup struct {
+	World *market.World
+	Plan  drivers.Plan
+	// Start is the date of day 1.
+	Start event.Date
+}
+
+// An Engine runs the days of one world.
+type Engine struct {
+	Setup
+	market *market.Market
+	lanes  []lane
+	// pools holds the tables that drivers share, which learn here at dusk.
+	pools     *drivers.Fleet
+	decisions []event.Decision
+	report    Report
+	recorded  []event.Time // by driver: her latest step
+}
+
+// A lane is a shard with its part of the current tick.
+type lane struct {
+	Shard
+	drivers   drivers.Range
+	tick      event.Tick
+	decisions []event.Decision
+	next      int // the first decision not yet collected
+}
+
+// A Report is a finished day, with its sums.
+type Report struct {
+	event.Day
+	// Work is by driver.
+	Work   []event.Work
+	Totals event.Totals
+}
+
+// New returns an engine whose shards cover the plan's drivers, in order.
+func New(s Setup, shards []Shard) (*Engine, error) {
+	pools, err := drivers.NewFleet(s.World.City.Map, s.Plan, s.Plan.Everyone())
+	n := s.Plan.Drivers()
+	e := &Engine{Setup: s, market: market.New(s.World), pools: pools, recorded: make([]event.Time, n)}
+	e.report = Report{Day: event.Day{Tapes: make([]event.Tape, n)}, Work: make([]event.Work, n)}
+	for _, shard := range shards {
+		e.lanes = append(e.lanes, lane{Shard: shard, drivers: shard.Drivers()})
+	}
+	return e, err
+}
+
+// Split cuts a range into at most n ranges of nearly equal size.
+func Split(r drivers.Range, n int) (parts []drivers.Range) {
+	n = min(n, r.Len())
+	for i := range n {
+		parts = append(parts, drivers.Range{First: r.First + event.Driver(i*r.Len()/n), End: r.First + event.Driver((i+1)*r.Len()/n)})
+	}
+	return parts
+}
+
+// Day runs a day from dawn. The report is valid until the next call. After an
+// error the shards' tables are part-way through the day, and the engine is unusable.
+func (e *Engine) Day(ctx context.Context, number int) (*Report, error) {
+	e.dawn(number)
+	for turns := e.market.Next(); len(turns) > 0; turns = e.market.Next() {
+		e.decisions = slices.Grow(e.decisions[:0], len(turns))[:len(turns)]
+		err := e.exchange(ctx, turns)
+		if err == nil {
+			err = e.market.Apply(e.decisions)
+		}
+		if err != nil {
+			return nil, fmt.Errorf("day %d: %w", number, err)
+		}
+		e.record(turns)
+	}
+	r := &e.report
+	r.Heat, r.Requests = e.market.Heat(), e.market.Requests()
+	r.Totals = event.Totals{Funnel: event.Count(r.Requests)}
+	for _, w := range r.Work {
+		r.Totals.Work.Add(w)
+	}
+	return r, e.teachPools(ctx)
+}
+
+func (e *Engine) dawn(number int) {
+	r := &e.report
+	r.Number, r.Date = number, e.Start+event.Date(number-1)
+	for i := range r.Tapes {
+		r.Tapes[i] = r.Tapes[i][:0]
+	}
+	clear(r.Work)
+	clear(e.recorded)
+	for i := range e.lanes {
+		tick := &e.lanes[i].tick
+		tick.Day, tick.Date, tick.HeatFrom, tick.Heat = number, r.Date, 0, nil
+	}
+	e.market.Open(r.Date)
+}
+
+// exchange sends each shard its turns, and collects the decisions in the turns' order.
+func (e *Engine) exchange(ctx context.Context, turns []event.Turn) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	for i := range e.lanes {
+		e.lanes[i].tick.Turns, e.lanes[i].next = e.lanes[i].tick.Turns[:0], 0
+	}
+	for i := range turns {
+		l := e.laneOf(turns[i].Driver)
+		l.tick.Turns = append(l.tick.Turns, turns[i])
+	}
+	for i := range e.lanes {
+		if tick := &e.lanes[i].tick; len(tick.Turns) > 0 {
+			tick.Time, tick.HeatFrom = turns[0].Time, tick.HeatFrom+len(tick.Heat)
+			tick.Heat = e.market.Heat()[tick.HeatFrom:]
+			if err := e.lanes[i].Send(ctx, tick); err != nil {
+				return err
+			}
+		}
+	}
+	for i := range e.lanes {
+		if l := &e.lanes[i]; len(l.tick.Turns) > 0 {
+			l.decisions = slices.Grow(l.decisions[:0], len(l.tick.Turns))[:len(l.tick.Turns)]
+			if err := l.Receive(ctx, l.decisions); err != nil {
+				return err
+			}
+		}
+	}
+	for i := range turns {
+		l := e.laneOf(turns[i].Driver)
+		e.decisions[i] = l.decisions[l.next]
+		l.next++
+	}
+	return nil
+}
+
+func (e *Engine) laneOf(id event.Driver) *lane {
+	low, high := 0, len(e.lanes)-1
+	for low < high {
+		if middle := (low + high) / 2; id < e.lanes[middle].drivers.End {
+			high = middle
+		} else {
+			low = middle + 1
+		}
+	}
+	return &e.lanes[low]
+}
+
+func (e *Engine) record(turns []event.Turn) {
+	r := &e.report
+	for i := range turns {
+		turn, id := &turns[i], turns[i].Driver
+		r.Tapes[id] = r.Tapes[id].Append(turn.Time-e.recorded[id], turn, &e.decisions[i])
+		r.Work[id].AddStep(turn, &e.decisions[i])
+		e.recorded[id] = turn.Time
+	}
+}

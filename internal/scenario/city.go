@@ -1,0 +1,73 @@
+package scenario
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"ridesim/city"
+	"ridesim/internal/settings"
+)
+
+const builtIn = "bengaluru"
+
+func isBuiltIn(name string) bool {
+	return strings.EqualFold(name, builtIn) || strings.EqualFold(name, "bangalore")
+}
+
+// LoadCity returns the built-in city of a name, or the city in a file.
+func LoadCity(name string) (*city.Model, error) {
+	if isBuiltIn(name) {
+		return city.Bengaluru().Build()
+	}
+	data, err := readFile(name, city.MaxFileBytes)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("city is %q, which is neither %s nor a file; 'ridesim city import' makes one from trips", name, builtIn)
+	} else if err != nil {
+		return nil, err
+	}
+	model, err := buildCity(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return model, nil
+}
+
+func buildCity(file []byte) (*city.Model, error) {
+	c, err := city.Parse(file)
+	if err != nil {
+		return nil, err
+	}
+	return c.Build()
+}
+
+// besideFile makes a scenario file's city relative to that file.
+func besideFile(scenarioPath, name string) string {
+	if isBuiltIn(name) || filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(filepath.Dir(scenarioPath), name)
+}
+
+// Open returns the source that is a scenario file.
+func Open(path string) (Source, error) {
+	file, err := readFile(path, settings.MaxFileBytes)
+	if err != nil {
+		return Source{}, fmt.Errorf("cannot read the scenario: %w", err)
+	}
+	return Source{File: file, Path: path}, nil
+}
+
+// readFile stops one byte past a limit, which is enough for a parser to refuse the file.
+func readFile(path string, limit int64) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, limit+1))
+}

@@ -1,0 +1,68 @@
+package scenario
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+
+	"ridesim/event"
+	"ridesim/market"
+)
+
+// loggedCity stands for the header's own city, so that no path reaches a log.
+const loggedCity = "(in this log)"
+
+// Header returns the header of a log of this scenario, which starts from the tables given, if any.
+func (s *Scenario) Header(tables []byte) (event.Header, error) {
+	logged := *s
+	logged.City = loggedCity
+	plan, err := json.Marshal(s.Plan)
+	return event.Header{
+		Model: market.Version, Scenario: logged.Sheet(false).Marshal(false), City: s.Model.City.Marshal(),
+		Map: s.Model.Marshal(), Plan: plan, Tables: tables,
+	}, err
+}
+
+// FromHeader returns the scenario of a log, ready to simulate again. It refuses
+// a log that another version of the model made, since the events would differ.
+func FromHeader(h event.Header) (*Scenario, error) {
+	if h.Model != market.Version {
+		return nil, fmt.Errorf("the log was made by version %d of the simulation model and this ridesim has version %d, "+
+			"so it can be replayed but not simulated again; use the release that wrote it", h.Model, market.Version)
+	}
+	model, err := buildCity(h.City)
+	if err != nil {
+		return nil, fmt.Errorf("the log's city: %w", err)
+	}
+	base := &Scenario{Settings: Settings{City: loggedCity}, Model: model}
+	return resolve(Source{File: h.Scenario, Path: "the log's scenario"}, base)
+}
+
+// Agrees says which of a log's settings a source would change, if any.
+func (s *Scenario) Agrees(given Source) error {
+	other, err := s.With() // a copy to overwrite
+	if err != nil {
+		return err
+	}
+	if err := other.apply(given); err != nil {
+		return err
+	}
+	if other.City != s.City {
+		model, err := LoadCity(other.City)
+		if err != nil {
+			return err
+		}
+		if !bytes.Equal(model.City.Marshal(), s.Model.City.Marshal()) {
+			return fmt.Errorf("its city is not %s", other.City)
+		}
+		other.City = s.City
+	}
+	other.Plan = s.Plan
+	asked := other.Sheet(false).Entries()
+	for i, logged := range s.Sheet(false).Entries() {
+		if logged.Value != asked[i].Value {
+			return fmt.Errorf("%s is %s there, not %s", logged.Key, logged.Value, asked[i].Value)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,45 @@
+package replay
+
+import "ridesim/event"
+
+// A Summary is a run's result. The live run and its replay build it with the same code.
+type Summary struct {
+	// Digest covers every event, and TablesDigest every driver's latest Q-table.
+	Digest       event.Digest `json:"digest"`
+	TablesDigest event.Digest `json:"tables_digest"`
+	Complete     bool         `json:"complete"`
+	Requests     int64        `json:"requests"`
+	Served       int64        `json:"served"`
+	Transitions  int64        `json:"transitions"`
+	Curve        []Point      `json:"curve"`
+}
+
+// A Point is one day of the fleet's curve.
+type Point struct {
+	Day         int        `json:"day"`
+	Date        event.Date `json:"date"`
+	NetPerHour  float64    `json:"net_per_hour"`
+	ServedShare float64    `json:"served_share"`
+	// Totals is what the figures come from.
+	Totals event.Totals `json:"-"`
+}
+
+// NewSummary returns the summary of no days.
+func NewSummary() Summary { return Summary{Curve: []Point{}} }
+
+// Add takes in the next day, with its totals and the chain's link after it.
+func (s *Summary) Add(day *event.Day, totals event.Totals, link event.Digest) {
+	s.Digest, s.TablesDigest = link, day.TablesDigest()
+	s.Requests += totals.Requests()
+	s.Served += totals.ByFate[event.Served]
+	s.Transitions += totals.Transitions
+	s.Curve = append(s.Curve, Point{day.Number, day.Date, totals.NetPerHour(), totals.ServedShare(), totals})
+}
+
+// Sum returns the totals of some days of a curve.
+func Sum(days []Point) (t event.Totals) {
+	for i := range days {
+		t.Add(days[i].Totals)
+	}
+	return t
+}
