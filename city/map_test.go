@@ -93,7 +93,7 @@ func TestFind(t *testing.T) {
 	m := build(t, Bengaluru()).Map
 	for name, want := range map[string]string{
 		"Indiranagar": "Hoysala Nagar", "indira nagar": "Hoysala Nagar", "WHITEFIELD": "Whitefield", "M.G. Road": "Shantala Nagar",
-		"186": "Koramangala", "HSR Layout": "Agara", "Jayanagar": "Byrasandra", "Majestic": "Gandhinagar",
+		"186": "Koramangala", "１８６": "Koramangala", "HSR Layout": "Agara", "Jayanagar": "Byrasandra", "Majestic": "Gandhinagar",
 		"Airport": "Kempegowda International Airport", "electronic city": "Electronic City", "Chinnaswamy Stadium": "Shantala Nagar",
 	} {
 		if got := m.Places[find(t, m, name)].Name; got != want {
