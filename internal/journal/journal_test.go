@@ -216,7 +216,7 @@ func TestPublishWithoutHardLinks(t *testing.T) {
 }
 
 func TestLargeHeader(t *testing.T) {
-	h := event.Header{Map: make([]byte, 3*pieceBytes), Tables: noise(1, 20*pieceBytes+7)}
+	h := event.Header{Map: make([]byte, 3*pieceBytes), Tables: bytes.Repeat(noise(1, 1001), maxQueueBytes/1000)}
 	path := filepath.Join(t.TempDir(), "run.db")
 	l, err := Create(path, h)
 	must(t, err)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -34,9 +35,11 @@ func createStore(path string, records []record) error {
 	if err := s.open(path, os.O_RDWR|os.O_CREATE|os.O_EXCL); err != nil {
 		return err
 	}
-	if err := s.commit(records); err != nil {
-		_ = s.Close()
-		return err
+	for some := range slices.Chunk(records, maxQueueBytes/pieceBytes) { // bbolt copies a whole commit in memory
+		if err := s.commit(some); err != nil {
+			_ = s.Close()
+			return err
+		}
 	}
 	return s.Close()
 }
@@ -86,7 +89,7 @@ func (s *store) open(path string, flag int) (err error) {
 			err = errForeign
 		}
 	}()
-	s.db, err = bbolt.Open(path, 0o666, &bbolt.Options{
+	options := bbolt.Options{
 		ReadOnly: flag == os.O_RDONLY,
 		Timeout:  lockTimeout,
 		PageSize: pageBytes,
@@ -94,8 +97,13 @@ func (s *store) open(path string, flag int) (err error) {
 			s.file, err = os.OpenFile(name, flag, mode)
 			return s.file, err
 		},
-	})
-	if err != nil {
+	}
+	if !options.ReadOnly && runtime.GOOS != "windows" {
+		// Each time the map grows, bbolt copies the commit in hand. Address
+		// space is free, except on Windows, where the file is as large as its map.
+		options.InitialMmapSize = 1 << 30
+	}
+	if s.db, err = bbolt.Open(path, 0o666, &options); err != nil {
 		return err
 	}
 	s.db.AllocSize = 0 // grow by what is needed, not by 16 MiB
