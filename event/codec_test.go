@@ -60,7 +60,7 @@ func TestTickRoundTrip(t *testing.T) {
 	var got Tick
 	rapid.Check(t, func(t *rapid.T) {
 		g := newDrawer(t)
-		tick := Tick{Day: int(g.int()), Date: Date(g.int()), Time: g.time()}
+		tick := Tick{Day: int(g.int()), Date: Date(g.int()), Time: g.time(), HeatFrom: g.below(heatPerDay)}
 		for range g.below(3) {
 			tick.Heat = append(tick.Heat, g.heat())
 		}
@@ -70,7 +70,7 @@ func TestTickRoundTrip(t *testing.T) {
 			decisions[i] = g.decision(&tick.Turns[i])
 		}
 		err := got.Decode(tick.Append(nil), g.zones)
-		if err != nil || got.Day != tick.Day || got.Date != tick.Date || got.Time != tick.Time ||
+		if err != nil || got.Day != tick.Day || got.Date != tick.Date || got.Time != tick.Time || got.HeatFrom != tick.HeatFrom ||
 			!slices.EqualFunc(got.Heat, tick.Heat, sameHeat) || !slices.EqualFunc(got.Turns, tick.Turns, sameTurn) {
 			t.Fatalf("the tick changed: %v", err)
 		}

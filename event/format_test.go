@@ -32,7 +32,7 @@ var (
 		},
 	}
 	sampleHeat = Heat{[]int32{1, 200, 0}, []int32{0, 2, 3}, []int32{100, 150, 100}, 110, 12000, 8000}
-	sampleTick = Tick{Day: 2, Date: 19782, Time: 8400, Heat: []Heat{sampleHeat}, Turns: []Turn{{Driver: 130, Zone: 2, Last: Outcome{Result: Lost}}}}
+	sampleTick = Tick{Day: 2, Date: 19782, Time: 8400, HeatFrom: 28, Heat: []Heat{sampleHeat}, Turns: []Turn{{Driver: 130, Zone: 2, Last: Outcome{Result: Lost}}}}
 )
 
 func sampleDecisions() (decisions []Decision) {
@@ -72,7 +72,7 @@ const (
 )
 
 func TestPinnedMessages(t *testing.T) {
-	if got := sampleTick.Append(nil); !bytes.Equal(got, unhex("02 c69a01 d041 01"+pinnedHeat+"01 8201 04 04")) {
+	if got := sampleTick.Append(nil); !bytes.Equal(got, unhex("02 c69a01 d041 1c 01"+pinnedHeat+"01 8201 04 04")) {
 		t.Errorf("tick %x", got)
 	}
 	if got := AppendDecisions(nil, sampleDecisions()); !bytes.Equal(got, unhex("22  19 00 0000803e  03 0102030405060708")) {
