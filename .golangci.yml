@@ -79,7 +79,7 @@ linters:
         replay:
           list-mode: lax
           files: ["${config-path}/replay/**", "!$test"]
-          allow: [ridesim/internal/journal, ridesim/event, ridesim/internal/exact, ridesim/city, ridesim/learner, ridesim/market, ridesim/drivers]
+          allow: [ridesim/internal/journal, ridesim/internal/settings, ridesim/event, ridesim/internal/exact, ridesim/city, ridesim/learner, ridesim/market, ridesim/drivers]
           deny: *layout
 
         bbolt:

@@ -35,8 +35,12 @@ func (a *app) printSummary(log *replay.Log, s *replay.Summary) error {
 }
 
 func (a *app) chartEarnings(log *replay.Log, perHour []float64) error {
+	title := "Net earnings per hour"
+	if len(perHour) >= 28 {
+		title, perHour = title+", mean of the last 7 days", replay.WeeklyMean(perHour)
+	}
 	return term.Chart{
-		Title: "Net earnings per hour", XLabel: "day", Series: []term.Series{{Values: perHour}},
+		Title: title, XLabel: "day", Series: []term.Series{{Values: perHour}},
 		Format: func(v float64, decimals int) string { return term.Money(log.Map.Currency, v, decimals) },
 	}.Write(a.out)
 }
