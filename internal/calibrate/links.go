@@ -123,14 +123,9 @@ func (f *fitter) fitDestinations(m *city.Map) error {
 	var all flow
 	departures, arrivals := make([]flow, n), make([]float64, n)
 	for i, source := range f.from {
-		departures[i] = f.zones[source].all
+		departures[i] = f.departures(source, f.to, m)
 	}
-	f.eachPair(func(p pair) {
-		unmeasured := p.trips - p.measured
-		departures[p.from].km += float64(unmeasured) * m.Leg(event.Zone(p.from), event.Zone(p.to)).Km()
-		departures[p.from].measured += unmeasured
-		arrivals[p.to] += float64(p.trips)
-	})
+	f.eachPair(func(p pair) { arrivals[p.to] += float64(p.trips) })
 	for _, d := range departures {
 		all.km, all.measured = all.km+d.km, all.measured+d.measured
 	}

@@ -156,6 +156,9 @@ func (o *Observed) Warnings() trips.Warnings {
 	if 10*o.Kept() < 9*rows {
 		w.Add("many_left_out", "%.0f%% of the rows were left out (%s), so the rest may not be typical.", 100-100*float64(o.Kept())/float64(rows), o.leftOut())
 	}
+	if 10*o.Rows[trips.OutsideZones] > rows {
+		w.Add("outside_zones", "Many trips start or end outside the zones, as at an airport beyond the boundary. To keep them, widen the zones, or give none.")
+	}
 	shares := o.HourShares()
 	var empty []int
 	quietest, least := 0, 1.0

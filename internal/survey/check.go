@@ -22,6 +22,10 @@ type Check struct {
 	Weekend  *HoursCheck `json:"weekend_hours"`
 	Zones    *ZonesCheck `json:"zones"`
 	MeanTrip *TripCheck  `json:"mean_trip"`
+	// These are compared with real trips only.
+	AllDays     *HoursCheck `json:"hours,omitempty"`
+	MeanMinutes *MeanCheck  `json:"mean_minutes,omitempty"`
+	MeanFare    *MeanCheck  `json:"mean_fare,omitempty"`
 }
 
 // An HoursCheck compares each clock hour's share of a day's riders, in percent.
@@ -30,6 +34,7 @@ type HoursCheck struct {
 	Observed  [24]float64 `json:"observed_percent"`
 	WorstHour int         `json:"worst_hour"`
 	WorstGap  float64     `json:"worst_gap_points"`
+	AimPoints float64     `json:"aim_points"`
 	Pass      bool        `json:"pass"`
 }
 
@@ -63,13 +68,13 @@ func compareHours(simulated, observed [24]float64) *HoursCheck {
 	if exact.Sum(simulated[:]) == 0 || exact.Sum(observed[:]) == 0 {
 		return nil
 	}
-	c := &HoursCheck{Simulated: percents(simulated), Observed: percents(observed)}
+	c := &HoursCheck{Simulated: percents(simulated), Observed: percents(observed), AimPoints: MaxHourGapPoints}
 	for hour := range 24 {
 		if gap := math.Abs(c.Simulated[hour] - c.Observed[hour]); gap > c.WorstGap {
 			c.WorstHour, c.WorstGap = hour, gap
 		}
 	}
-	c.Pass = c.WorstGap <= MaxHourGapPoints
+	c.Pass = c.WorstGap <= c.AimPoints
 	return c
 }
 

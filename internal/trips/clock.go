@@ -153,6 +153,7 @@ func (s *Source) settleOrder(b *batch, dated role) (matters bool, err error) {
 		}
 	}
 	switch {
+	case len(fitting) > 1 && fitting[0] == cell.MonthFirst && b.layout.monthFirst && strings.HasSuffix(e.open, "M"):
 	case fitting == nil:
 		return false, fmt.Errorf("column %q mixes dates like %.40q and %.40q: write them all in one order, such as 2024-01-31", b.name(dated), e.failures[cell.DayFirst], e.failures[cell.MonthFirst])
 	case len(fitting) > 1 && e.open != "":

@@ -13,7 +13,10 @@ type layout struct {
 	// A file has the layout if each of these matches one of its columns.
 	marks []*regexp.Regexp
 
-	distanceUnit, durationUnit, currency string
+	// inMiles names a column of distances, as cell.Squash spells it.
+	inMiles, currency string
+	// monthFirst is set if dates beside AM or PM start with the month.
+	monthFirst bool
 	// localEpoch is set if counts since 1970 are on the city's clock, not UTC.
 	localEpoch bool
 	// nowhere lists zone ids that stand for "unknown".
@@ -23,11 +26,11 @@ type layout struct {
 var layouts = []layout{
 	{
 		name: "NYC TLC", marks: patterns(`(?:[tl]peppickupdatetime|hvfhslicensenum|dispatchingbasenum|storeandf(?:wdflag|orward)|hacklicense|pulocationid)`),
-		distanceUnit: "mi", durationUnit: "s", currency: "$", nowhere: []string{"0", "264", "265"},
+		inMiles: "tripdistance", currency: "$", nowhere: []string{"0", "264", "265"},
 	},
 	{
 		name: "Chicago", marks: patterns(`tripstarttimestamp`, `(?:pickupcommunityarea|pickupcensustract|pickupcentroidlatitude)`),
-		currency: "$", localEpoch: true,
+		currency: "$", localEpoch: true, monthFirst: true,
 	},
 }
 

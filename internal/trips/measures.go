@@ -95,7 +95,7 @@ func (s *Source) settleMeasures(b *batch) error {
 		}
 		if !slices.ContainsFunc(values, func(text string) bool { x, _ := m.read(text); return x != 0 }) {
 			s.Warnings.Add("empty_column", "Column %q is all zeros, so it is not used.", b.name(r))
-			b.columns[r] = absent
+			b.use(r, "")
 		}
 	}
 	if err := s.settleDistance(b); err != nil {
@@ -169,8 +169,11 @@ func (s *Source) settleCurrency(b *batch) error {
 
 // statedUnit sets a column's unit from the first to name one: the option, the
 // cells, the column's name or the layout. It reports whether any did.
-func (b *batch) statedUnit(r role, option, ofLayout string) bool {
-	m, values := &b.measures[r], b.values(r)
+func (b *batch) statedUnit(r role, option string) bool {
+	m, values, ofLayout := &b.measures[r], b.values(r), ""
+	if b.layout.inMiles != "" && cell.Squash(b.name(r)) == b.layout.inMiles {
+		ofLayout = "miles"
+	}
 	_, label := cell.Label(values[len(values)/2])
 	for _, source := range [][2]string{
 		{option, "as given"}, {label, "as its cells say"}, {unitInName(r, b.name(r)), "as its name says"}, {ofLayout, b.layout.name + " layout"},
@@ -213,7 +216,7 @@ func (s *Source) settleDistance(b *batch) error {
 			ratios = append(ratios, x/straight)
 		}
 	}
-	if b.statedUnit(distance, s.options.DistanceUnit, b.layout.distanceUnit) {
+	if b.statedUnit(distance, s.options.DistanceUnit) {
 		if detour := Median(ratios) * b.measures[distance].size; len(ratios) >= minRatios && (detour < 0.9 || detour > 1.8) {
 			s.Warnings.Add("unit_doubtful", "Read as %s, column %q is typically %.2g times the straight line between the trip's ends, where roads give 1.1 to 1.5. Check --distance-unit.", b.meanings[distance], b.name(distance), detour)
 		}
@@ -231,7 +234,7 @@ func (s *Source) settleDuration(b *batch) error {
 	values := b.values(duration)
 	if _, isClock := cell.Span(values[len(values)/2]); isClock {
 		b.meanings[duration] = "hours, minutes and seconds"
-	} else if !b.statedUnit(duration, s.options.DurationUnit, b.layout.durationUnit) {
+	} else if !b.statedUnit(duration, s.options.DurationUnit) {
 		var paces, overElapsed []float64
 		for i := range b.sample {
 			r := &b.sample[i]
@@ -249,14 +252,14 @@ func (s *Source) settleDuration(b *batch) error {
 			return fmt.Errorf("column %q names no unit, and the trips do not settle it: pass --duration-unit s, min or h", b.name(duration))
 		}
 	}
-	b.columns[end] = absent // End times are often rounded.
+	b.use(end, "") // End times are often rounded.
 	return nil
 }
 
 // settleOutcome keeps a column of outcomes only if its words are known.
 func (b *batch) settleOutcome() {
 	if b.meanings[outcome] = "requests that were not served count as demand"; !slices.ContainsFunc(b.values(outcome), isServed) {
-		b.columns[outcome] = absent
+		b.use(outcome, "")
 	}
 }
 

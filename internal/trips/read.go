@@ -36,7 +36,7 @@ var reasons = [Reasons][2]string{
 	OtherDays:          {"other_days", "on the other alternate days"},
 	NoPlace:            {"no_place", "origin or destination blank or unknown"},
 	OutsideZones:       {"outside_zones", "origin or destination outside the zones"},
-	BadNumber:          {"bad_number", "distance, duration, end or fare unreadable"},
+	BadNumber:          {"bad_number", "a number or the end time unreadable"},
 	ZeroDistance:       {"zero_distance", "zero distance"},
 	ImpossibleDistance: {"impossible_distance", "impossible distance"},
 	ImpossibleDuration: {"impossible_duration", "impossible duration or speed"},
@@ -68,8 +68,12 @@ type LeftOut struct {
 func (s *Source) Each(ctx context.Context, keep func(*Trip), leave func(LeftOut) error) error {
 	var r row
 	var trip Trip
+	read := 0
 	for _, b := range s.batches {
 		err := b.scan(ctx, &s.options, func(path string, t *table.Table) (err error) {
+			if read++; read%stride == 0 && s.Progress != nil {
+				s.Progress(stride)
+			}
 			why := UnevenRow
 			if b.pick(t.Cells(), &r) {
 				if why, err = s.read(b, &r, &trip); err != nil {

@@ -44,11 +44,11 @@ type row [roles]string
 var pieces = strings.NewReplacer(
 	"TRIP", `(?:trip|ride|journey|travel|order|tpep|lpep)?`,
 	"FROM", `(?:pickup|pickedup|pick|pu|start|started|starting|begin|origin|orig|from|source|src|departure|depart|o)`,
-	"TO", `(?:dropoff|droppedoff|drop|do|end|ended|ending|stop|finish|finished|completed|destination|dest|dst|to|arrival|delivery|d)`,
+	"TO", `(?:dropoff|droppedoff|drop|do|end|ended|ending|stop|finish|finished|completed|destination|dest|dst|to|arrival|return|delivery|d)`,
 	"ASKED", `(?:request|requested|booking|booked|created|bookingcreated|order|ordered)`,
 	"WHEN", `(?:date(?:and)?time|timestamp|time|at|on|ts|dt)CLOCK`,
 	"ZONE", `(?:location|loc|zone|taxizone|area|communityarea|ward|district|neighbou?rhood|region|station|place|point|cell|h3|hex)`,
-	"SPOT", `(?:location|loc|centroid|station|point|coord|gps)?`,
+	"SPOT", `(?:location|loc|centroid|station|block|point|coord|gps)?`,
 	"LAT", `lat(?:itude)?`,
 	"LON", `(?:lon|lng|long|longitude)`,
 	"LENGTH", `(?:km|kms|kilomet(?:er|re)s?|mi|miles?|m|met(?:er|re)s?)`,
@@ -58,8 +58,8 @@ var pieces = strings.NewReplacer(
 
 // usualNames lists each role's names, best first. A pattern's group, if it has one, is the unit.
 var usualNames = [roles][]*regexp.Regexp{
-	start: patterns(`TRIPFROMWHEN`, `WHENFROM`, `TRIPFROM(?:date)?`, `TRIPASKEDWHEN`, `(?:trip|ride)?(?:date(?:and)?time|timestamp)CLOCK`,
-		`timeCLOCK`, `(?:trip|ride)?date`, `ASKED(?:date)?`),
+	start: patterns(`TRIPFROMWHEN`, `WHENFROM`, `TRIPFROM(?:date)?`, `TRIPASKEDWHEN`,
+		`(?:trip|ride)?date(?:and)?timeCLOCK`, `(?:trip|ride)?timestampCLOCK`, `timeCLOCK`, `(?:trip|ride)?date`, `ASKED(?:date)?`),
 	date:           patterns(`TRIPFROMdate`, `TRIPdate`, `ASKEDdate`, `day`),
 	end:            patterns(`TRIPTOWHEN`, `WHENTO`, `TRIPTO(?:date)?`),
 	origin:         placePatterns("FROM"),
@@ -69,17 +69,17 @@ var usualNames = [roles][]*regexp.Regexp{
 	destinationLat: patterns(`TRIPTOSPOTLAT`, `LATTO`, `LAT2`),
 	destinationLon: patterns(`TRIPTOSPOTLON`, `LONTO`, `LON2`),
 	distance: patterns(`TRIP(?:total|covered)?(?:distance|dist|length)(?:travell?ed)?(?:in)?(LENGTH)`,
-		`TRIP(km|kms|kilomet(?:er|re)s|miles|met(?:er|re)s)`, `TRIP(?:total|covered)?(?:distance|dist)(?:travell?ed)?`),
+		`TRIP(km|kms|kilomet(?:er|re)s|miles|met(?:er|re)s)`, `TRIP(?:total|covered)?(?:distance|dist|mileage)(?:travell?ed)?`),
 	duration: patterns(`TRIP(?:total)?(?:duration|time)(?:in)?(SPAN)`, `TRIP(seconds|secs|minutes|mins)`,
 		`TRIP(?:total)?duration`, `(?:trip|ride|travel|journey)time`),
-	fare: patterns(`TRIP(?:fare|fareamount|fareamt|basepassengerfare)MONEY`, `TRIP(?:price|cost|totalfare|bookingvalue)MONEY`,
+	fare: patterns(`TRIP(?:fare|fareamount|fareamt|basepassengerfare)MONEY`, `TRIP(?:price|cost|totalfare|totalfareamount|bookingvalue)MONEY`,
 		`TRIP(?:total|amount|totalamount|totalamt|totalprice|totalcost)MONEY`),
 	outcome: patterns(`outcome`, `(?:trip|ride|order|booking|request)?status`),
 }
 
 func placePatterns(side string) []*regexp.Regexp {
 	return patterns(side+`ZONE(?:id|code|no|number)`, side+`(?:zone|taxizone|communityarea)`, side+`ZONE(?:name)?`,
-		side+`(?:id|name)?`, side+`(?:censustract|zip|zipcode|postcode|borough)`)
+		`ZONE(?:id)?`+side, side+`(?:id|name)?`, side+`(?:censustract|zip|zipcode|postcode|borough)`, `censustract`+side)
 }
 
 func patterns(texts ...string) (compiled []*regexp.Regexp) {

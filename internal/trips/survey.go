@@ -20,6 +20,8 @@ const (
 	// The survey keeps up to this many rows, and this much of each cell.
 	sampleRows   = 50_000
 	maxCellBytes = 250
+	// A scan looks up from its work after this many rows.
+	stride = 4096
 )
 
 // A batch is the files that share a header, and so are read in one way.
@@ -43,6 +45,16 @@ func (b *batch) name(r role) string {
 		return ""
 	}
 	return b.header[b.columns[r]]
+}
+
+// use says what a role's column is taken as. With no meaning, the column is dropped.
+func (b *batch) use(r role, meaning string) {
+	if b.meanings[r] = meaning; meaning == "" {
+		b.columns[r] = absent
+		for i := range b.sample {
+			b.sample[i][r] = ""
+		}
+	}
 }
 
 // values returns a role's filled cells in the sample.
@@ -93,7 +105,7 @@ func (s *Source) survey(ctx context.Context, paths []string) error {
 		for r := end; r < roles; r++ {
 			if b.has(r) && b.values(r) == nil {
 				s.Warnings.Add("empty_column", "Column %q is empty, so it is not used.", b.name(r))
-				b.columns[r] = absent
+				b.use(r, "")
 			}
 		}
 	}
@@ -168,7 +180,7 @@ func (b *batch) scan(ctx context.Context, o *Options, visit func(path string, t 
 			if err = t.Next(); err == nil {
 				err = visit(path, t)
 			}
-			if n%4096 == 0 && err == nil {
+			if n%stride == 0 && err == nil {
 				err = ctx.Err()
 			}
 		}

@@ -115,6 +115,8 @@ type Source struct {
 	Currency string
 	// Rows counts the rows in all the files.
 	Rows int
+	// Progress, if set, is told of the rows that Each has read since it was last told.
+	Progress func(rows int)
 
 	options Options
 	batches []*batch

@@ -12,6 +12,7 @@ func (a *app) cityCommand() *cobra.Command {
 	cmd.AddCommand(
 		a.cityShowCommand(),
 		a.cityCheckCommand(),
+		a.cityImportCommand(),
 	)
 	return cmd
 }

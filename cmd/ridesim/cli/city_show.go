@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ridesim/city"
 	"ridesim/internal/survey"
 	"ridesim/internal/term"
 )
@@ -42,10 +43,7 @@ func (a *app) printCity(d *survey.Description, allZones bool) error {
 	a.say("%s: %s in %s", d.Name, plural(len(d.Zones), "zone"), plural(d.Regions, "region"))
 	a.say("")
 	a.say("Trips    %.1f km on average (median %.1f, 95%% under %.1f), %.0f minutes, %s", d.Trips.MeanKm, d.Trips.MedianKm, d.Trips.P95Km, d.Trips.MeanMinutes, money(d.Trips.MeanFare))
-	a.say("Tariff   %s for %g km, then %s a km, and %s a minute", money(p.BaseFare), p.BaseKm, money(p.PerKm), money(p.PerMinute))
-	if p.NightSurcharge > 0 {
-		a.say("         plus %s from %02d:00 to %02d:00", term.Percent(p.NightSurcharge), p.NightFromHour, p.NightToHour)
-	}
+	a.say("Tariff   %s", tariff(d.Currency, p))
 	a.say("Drivers  pay %s a km to run, %s of fares, and %s a day", money(p.CostPerKm), term.Percent(p.Commission), money(p.Subscription))
 	a.say("Demand   a weekend day has %.2f of a weekday's riders; %.1f%% of riders ask in the rain", d.Weekend.Level, d.RainPercent)
 	a.say("")
@@ -77,4 +75,18 @@ func (a *app) printCity(d *survey.Description, allZones bool) error {
 		a.say("  %s", source.Note)
 	}
 	return nil
+}
+
+func tariff(currency string, p city.Prices) string {
+	text := fmt.Sprintf("%s + %s a km", term.Money(currency, p.BaseFare, 2), term.Money(currency, p.PerKm, 2))
+	if p.BaseKm > 0 {
+		text += fmt.Sprintf(" after %v km", p.BaseKm)
+	}
+	if p.PerMinute > 0 {
+		text += fmt.Sprintf(" + %s a minute", term.Money(currency, p.PerMinute, 2))
+	}
+	if p.NightSurcharge > 0 {
+		text += fmt.Sprintf("; %.0f%% more from %02d:00 to %02d:00", 100*p.NightSurcharge, p.NightFromHour, p.NightToHour)
+	}
+	return text
 }

@@ -29,7 +29,7 @@ func Name(text string) string {
 	text = strings.Join(strings.FieldsFunc(norm.NFC.String(text), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r)
 	}), " ")
-	if len(text) > 1 && text[0] == '\'' && strings.Contains("=+-@", text[1:2]) {
+	if len(text) > 1 && text[0] == '\'' && strings.Contains(formulaStarts, text[1:2]) {
 		text = text[1:]
 	}
 	if i := strings.IndexAny(text, ".,"); i > 0 && allDigits(text[:i]) && strings.Trim(text[i+1:], "0") == "" && len(text[i+1:]) != 3 {
@@ -37,6 +37,16 @@ func Name(text string) string {
 	}
 	return text
 }
+
+// Guard keeps a spreadsheet from taking text for a formula. Name undoes it.
+func Guard(text string) string {
+	if _, isNumber := Decimal(text); text != "" && !isNumber && strings.Contains(formulaStarts, text[:1]) {
+		return "'" + text
+	}
+	return text
+}
+
+const formulaStarts = "=+-@"
 
 // Key returns what all the spellings of one name have in common.
 func Key(text string) string { return strings.ToLower(Name(text)) }

@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // A Mark is a decimal mark: '.' or ','.
@@ -20,6 +22,8 @@ func Number(text string, mark Mark) (float64, bool) {
 	if x, ok := plainNumber(text, mark); ok {
 		return x, true
 	}
+	// Wide digits become plain ones, and no-break spaces ordinary ones.
+	text = strings.Replace(norm.NFKC.String(text), "−", "-", 1)
 	if own := MarkOf(text); own != Either {
 		mark = own
 	}
@@ -38,10 +42,10 @@ func Number(text string, mark Mark) (float64, bool) {
 	}
 	text = whole + fraction
 	x, err := strconv.ParseFloat(text, 64)
-	return x, err == nil && strings.Trim(text, "0123456789.+-eE") == "" && !strings.Contains(text, "_")
+	return x, err == nil && strings.Trim(text, "0123456789.+-eE") == ""
 }
 
-var groupMarks = strings.NewReplacer(".", ",", " ", ",", "\u00a0", ",", "\u202f", ",", "'", ",", "’", ",", "−", "-")
+var groupMarks = strings.NewReplacer(".", ",", " ", ",", "'", ",", "’", ",")
 
 // plainNumber is the quick way for up to 15 digits around the expected mark.
 func plainNumber(text string, mark Mark) (float64, bool) {
