@@ -123,6 +123,7 @@ type group struct {
 	fleet   *Fleet
 	members Range
 	policy  Policy
+	learner Learner         // the policy, if it learns
 	missing error           // why there is no policy
 	method  *learner.Method // nil unless the policy learns
 	pool    *learner.Table  // nil unless the table is pooled
@@ -139,6 +140,7 @@ func (f *Fleet) newGroup(index int) (*group, error) {
 	if !ok {
 		return nil, fmt.Errorf("policy %s learns, and only a program that has its code can rebuild its tables", spec.Policy)
 	}
+	g.learner = l
 	shape := learner.Shape{StartingRate: f.Plan.StartingRate}
 	shape.Cells, shape.Parts = l.Layout(f.Map)
 	if l.Learning().Pooled {

@@ -29,10 +29,12 @@ type Policy interface {
 	Decide(v *View) event.Decision
 }
 
-// A Learner is a policy that gives each driver a Q-table. Its Decide method
-// calls [View.Estimate] for each option, then returns [View.Learned].
+// A Learner is a policy that gives each driver a Q-table, and lets it pick her actions.
 type Learner interface {
 	Policy
+	// Estimate says how her table values each of the view's options, in estimates
+	// that start as zeros. It returns false to leave the turn to Decide instead.
+	Estimate(v *View, estimates []learner.Estimate) bool
 	// Learning returns how the table learns.
 	Learning() learner.Settings
 	// Layout returns the table's size, and how many cells each estimate sums.

@@ -46,26 +46,28 @@ func (p *q) Layout(m *city.Map) (cells, parts int) {
 	return regionCell + m.Regions*slots + m.Zones(), 4
 }
 
-func (p *q) Decide(v *View) event.Decision {
+func (p *q) Decide(v *View) event.Decision { return v.BestOffer() }
+
+func (p *q) Estimate(v *View, estimates []learner.Estimate) bool {
 	outlook, zoneCell := v.Outlook(&p.Smoothing), regionCell+v.Map.Regions*slots
 	for i := range v.Options {
 		o := &v.Options[i]
 		left := v.MinutesLeft() - o.Minutes
 		homeMinutes, homeCost := v.Drive(o.To, v.Home)
 		if left <= 0 {
-			v.Estimate(learner.Estimate{Known: o.Net - homeCost, Minutes: o.Minutes + homeMinutes})
+			estimates[i] = learner.Estimate{Known: o.Net - homeCost, Minutes: o.Minutes + homeMinutes}
 			continue
 		}
 		wait, scale := min(outlook[o.To].WaitMinutes(), left, 30), v.Discount(o.Minutes)
 		slot := min(int(v.Time.Minutes()+o.Minutes)/180, slots-1)
-		v.Estimate(learner.Estimate{Known: o.Net, Minutes: o.Minutes + float64(scale*wait/2), Scale: scale, Cells: [learner.MaxParts]int32{
+		estimates[i] = learner.Estimate{Known: o.Net, Minutes: o.Minutes + float64(scale*wait/2), Scale: scale, Cells: [learner.MaxParts]int32{
 			int32(waitCell + min(int(wait/4), waitLevels-1)),
 			int32(homeCell + min(int(left/30), leftLevels-1)*homeLevels + min(int(homeCost/10), homeLevels-1)),
 			int32(regionCell + slot*v.Map.Regions + int(v.Map.Places[o.To].Region)),
 			int32(zoneCell + int(o.To)),
-		}})
+		}}
 	}
-	return v.Learned()
+	return true
 }
 
 func (p *q) CellName(m *city.Map, cell int) string {

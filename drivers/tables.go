@@ -105,10 +105,11 @@ func (f *Fleet) Appraise(id event.Driver, zone event.Zone, at event.Time) (row [
 	if d.until == 0 || f.Table(id) == nil {
 		return nil
 	}
-	v := f.look(d, &event.Turn{Driver: id, Time: at, Stage: event.Free, Zone: zone})
-	d.group.policy.Decide(v)
+	v := &f.views[0]
+	f.look(v, &event.Turn{Driver: id, Time: at, Stage: event.Free, Zone: zone}, nil)
 	for i := range v.menu.Options {
-		row = append(row, Appraisal{v.Options[i], v.menu.Values[i], d.agent.Evidence(d.agent.Table, &v.menu.Options[i])})
+		e := &v.menu.Options[i]
+		row = append(row, Appraisal{v.Options[i], d.agent.Value(d.agent.Table, e), d.agent.Evidence(d.agent.Table, e)})
 	}
 	return row
 }

@@ -41,19 +41,18 @@ func (t *textbook) Layout(m *city.Map) (cells, parts int) {
 	return m.Zones() * t.slots() * t.actions, 1
 }
 
-func (t *textbook) Decide(v *View) event.Decision {
+func (t *textbook) Decide(v *View) event.Decision { return v.BestOffer() }
+
+func (t *textbook) Estimate(v *View, estimates []learner.Estimate) bool {
 	if len(v.Offers) > 0 {
-		return v.BestOffer()
+		return false
 	}
 	state := int(v.Zone)*t.slots() + v.Time.ClockHour()/t.SlotHours
-	for action := range v.Options {
-		if action <= len(v.Map.Moves[v.Zone]) {
-			v.Estimate(learner.Cell(state*t.actions + action))
-		} else {
-			v.Estimate(learner.Estimate{}) // a move that the table has no cell for
-		}
+	// A forced move beyond the map's has no cell, and keeps its estimate of zero.
+	for action := range min(len(estimates), 1+len(v.Map.Moves[v.Zone])) {
+		estimates[action] = learner.Cell(state*t.actions + action)
 	}
-	return v.Learned()
+	return true
 }
 
 func (t *textbook) CellName(m *city.Map, cell int) string {

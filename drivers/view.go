@@ -22,13 +22,14 @@ type View struct {
 	// Options holds waiting; then the map's moves, unless the turn only brings offers; then the offers.
 	Options []Option
 
-	pace         city.Pace
-	costPerMetre float64
-	key          exact.Key
-	group        *group
-	agent        *learner.Agent
-	menu         learner.Menu
-	scores       []float64
+	// minutesPerSecond turns the seconds of a leg into minutes in this traffic.
+	minutesPerSecond, costPerMetre float64
+
+	key    exact.Key
+	group  *group
+	agent  *learner.Agent
+	menu   learner.Menu
+	scores []float64
 }
 
 // An Option is an action, with what she expects of it.
@@ -42,47 +43,66 @@ type Option struct {
 // Drive returns the usual minutes and running cost from one zone to another, at this hour and in this weather.
 func (v *View) Drive(from, to event.Zone) (minutes, cost float64) {
 	leg := v.Map.Leg(from, to)
-	return v.pace.Time(leg).Minutes(), float64(float64(leg.Metres) * v.costPerMetre)
+	return float64(float64(leg.Seconds) * v.minutesPerSecond), float64(float64(leg.Metres) * v.costPerMetre)
 }
 
 // MinutesLeft returns the time until her shift ends.
 func (v *View) MinutesLeft() float64 { return (v.Until - v.Time).Minutes() }
 
-// Option returns what she expects of any legal action, on the menu or not.
-func (v *View) Option(a event.Action) Option {
-	switch a.Verb {
+// list adds a legal action to the options.
+func (v *View) list(verb event.Verb, offer uint8, zone event.Zone) {
+	v.Options = append(v.Options, Option{})
+	o := &v.Options[len(v.Options)-1]
+	o.Verb, o.Offer, o.Zone = verb, offer, zone
+	switch verb {
 	case event.Go:
-		minutes, cost := v.Drive(v.Zone, a.Zone)
-		return Option{a, a.Zone, minutes, -cost}
+		minutes, cost := v.Drive(v.Zone, zone)
+		o.To, o.Minutes, o.Net = zone, minutes, -cost
 	case event.Take:
-		offer := &v.Offers[a.Offer]
-		pickupMinutes, pickupCost := v.Drive(v.Zone, offer.Origin)
-		minutes, cost := v.Drive(offer.Origin, offer.Destination)
-		return Option{a, offer.Destination, pickupMinutes + minutes, offer.Pay.Units() - pickupCost - cost}
+		ride := &v.Offers[offer]
+		pickupMinutes, pickupCost := v.Drive(v.Zone, ride.Origin)
+		minutes, cost := v.Drive(ride.Origin, ride.Destination)
+		o.To, o.Minutes, o.Net = ride.Destination, pickupMinutes+minutes, ride.Pay.Units()-pickupCost-cost
+	default:
+		o.To = v.Zone
 	}
-	return Option{Action: a, To: v.Zone}
 }
 
-func (v *View) listOptions() {
-	v.Options = append(v.Options[:0], v.Option(event.Action{Verb: event.Wait}))
+// listOptions lists the usual options, and an action that is forced on her if it is not among them.
+func (v *View) listOptions(forced *event.Action) {
+	v.Options = v.Options[:0]
+	v.list(event.Wait, 0, 0)
 	if v.Stage != event.Offered {
 		for _, z := range v.Map.Moves[v.Zone] {
-			v.Options = append(v.Options, v.Option(event.Action{Verb: event.Go, Zone: z}))
+			v.list(event.Go, 0, z)
 		}
 	}
 	for i := range v.Offers {
-		v.Options = append(v.Options, v.Option(event.Action{Verb: event.Take, Offer: uint8(i)}))
+		v.list(event.Take, uint8(i), 0)
+	}
+	if forced != nil && v.index(*forced) < 0 {
+		v.list(forced.Verb, forced.Offer, forced.Zone)
 	}
 }
 
+func (v *View) index(a event.Action) int {
+	for i := range v.Options {
+		if v.Options[i].Action == a {
+			return i
+		}
+	}
+	return -1
+}
+
 // Best picks the option with the highest score, and settles a tie by a draw.
-func (v *View) Best(score func(o *Option) float64) event.Decision {
+func (v *View) Best(score func(o *Option) float64) (d event.Decision) {
 	v.scores = v.scores[:0]
 	for i := range v.Options {
 		v.scores = append(v.scores, score(&v.Options[i]))
 	}
 	best, ties := learner.Argmax(v.scores, v.key)
-	return v.decision(best, ties, 1/float64(ties))
+	v.decide(&d, best, ties, 1/float64(ties))
+	return d
 }
 
 // Never is the score of an option that a policy rules out.
@@ -94,20 +114,16 @@ func (v *View) Draw(n int) float64 { return v.key.With(-2 - n).Float() }
 // Discount returns the weight that her learner gives to what follows so many minutes.
 func (v *View) Discount(minutes float64) float64 { return v.agent.Discount(minutes) }
 
-// Estimate says how her table values the next of the options.
-func (v *View) Estimate(e learner.Estimate) { v.menu.Options = append(v.menu.Options, e) }
-
-// Learned lets her learner pick among the options, once each has its estimate.
-func (v *View) Learned() event.Decision {
+// learned lets her learner pick among the options, once each has its estimate.
+func (v *View) learned(d *event.Decision) {
 	choice := v.agent.Choose(&v.menu, v.key)
-	d := v.decision(choice.Option, v.menu.Ties, v.menu.Probability(choice.Option))
+	v.decide(d, choice.Option, v.menu.Ties, v.menu.Probability(choice.Option))
 	if choice.Explored {
 		d.Reason = event.Exploring
 	}
-	return d
 }
 
-// Menu returns her learner's estimates and values by option, or nil if Decide did not ask it.
+// Menu returns her learner's estimates and values by option, or nil if it has no say in this turn.
 func (v *View) Menu() *learner.Menu {
 	if len(v.menu.Options) == 0 {
 		return nil
@@ -115,10 +131,10 @@ func (v *View) Menu() *learner.Menu {
 	return &v.menu
 }
 
-func (v *View) decision(option, ties int, probability float64) event.Decision {
-	d := event.Decision{Action: v.Options[option].Action, Probability: max(float32(probability), math.SmallestNonzeroFloat32)}
+func (v *View) decide(d *event.Decision, option, ties int, probability float64) {
+	d.Action, d.Reason, d.Table = v.Options[option].Action, event.Best, 0
+	d.Probability = max(float32(probability), math.SmallestNonzeroFloat32)
 	if ties > 1 {
 		d.Reason = event.Tie
 	}
-	return d
 }

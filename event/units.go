@@ -83,8 +83,8 @@ func (d Date) At(t Time) time.Time {
 
 // WeekendAt reports whether a moment of the day falls on a Saturday or Sunday.
 func (d Date) WeekendAt(t Time) bool {
-	day := d.At(t).Weekday()
-	return day == time.Saturday || day == time.Sunday
+	const sinceMonday = 3 // at date 0
+	return (int(d)+int((t+DawnHour*Hour)/DayLength)+sinceMonday)%7 >= 5
 }
 
 func (d Date) String() string { return d.At(0).Format(time.DateOnly) }

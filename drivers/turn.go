@@ -1,0 +1,180 @@
+package drivers
+
+import (
+	"fmt"
+	"slices"
+
+	"ridesim/event"
+	"ridesim/learner"
+)
+
+// batch is how many turns go through each stage together. A large fleet's tables
+// are far out of the cache, and a batch waits for memory once, not once a turn.
+const batch = 32
+
+// Answer hears a tick and fills in one decision for each of its turns.
+func (f *Fleet) Answer(tick *event.Tick, decisions []event.Decision) error {
+	f.Hear(tick)
+	for turns := range slices.Chunk(tick.Turns, batch) {
+		for i := range turns {
+			if err := f.admit(&turns[i], nil); err != nil {
+				return err
+			}
+		}
+		for i := range turns {
+			f.warmth += f.driver(turns[i].Driver).agent.Warm()
+		}
+		for i := range turns {
+			f.prepare(&f.views[i], &turns[i], nil, false)
+		}
+		for i := range turns {
+			f.warmth += f.views[i].agent.WarmCells(&f.views[i].menu)
+		}
+		for i := range turns {
+			f.conclude(&f.views[i], nil, &decisions[i])
+		}
+		decisions = decisions[len(turns):]
+	}
+	return nil
+}
+
+// Decide answers a live turn of one of the fleet's drivers.
+func (f *Fleet) Decide(t *event.Turn) (d event.Decision, err error) {
+	err = f.answer(t, nil, false, &d)
+	return d, err
+}
+
+// Force answers a live turn with a legal action that the policy did not pick.
+func (f *Fleet) Force(t *event.Turn, a event.Action) (d event.Decision, err error) {
+	err = f.answer(t, &a, false, &d)
+	return d, err
+}
+
+// Relive learns from a logged shift of the current day, exactly as its driver
+// did, and returns the digest of her table after it. A pooled table learns only
+// this way, from its drivers' shifts in order.
+func (f *Fleet) Relive(s *event.Shift) (table uint64, err error) {
+	if f.driver(s.Steps[0].Driver).group.method == nil && f.OnTurn == nil {
+		return 0, nil
+	}
+	var d event.Decision
+	for i := 0; i < len(s.Steps) && err == nil; i++ {
+		err = f.answer(&s.Steps[i].Turn, &s.Steps[i].Decision.Action, true, &d)
+	}
+	return d.Table, err
+}
+
+func (f *Fleet) answer(t *event.Turn, forced *event.Action, reliving bool, d *event.Decision) error {
+	if err := f.admit(t, forced); err != nil {
+		return err
+	}
+	f.prepare(&f.views[0], t, forced, reliving)
+	f.conclude(&f.views[0], forced, d)
+	return nil
+}
+
+// admit says why the fleet cannot answer a turn, if it cannot.
+func (f *Fleet) admit(t *event.Turn, forced *event.Action) error {
+	if !f.Has(t.Driver) || heatIndex(t.Time) >= len(f.heat) {
+		return fmt.Errorf("driver %d's turn came to the wrong shard, or before its heat map", t.Driver.Number())
+	}
+	if forced != nil {
+		return nil
+	}
+	return f.driver(t.Driver).group.missing
+}
+
+// prepare does the part of a turn that reads no table.
+func (f *Fleet) prepare(v *View, t *event.Turn, forced *event.Action, reliving bool) {
+	if t.Stage == event.Starting {
+		f.begin(t, reliving)
+	}
+	f.look(v, t, forced)
+}
+
+func (f *Fleet) begin(t *event.Turn, reliving bool) {
+	d := f.driver(t.Driver)
+	d.home, d.until = t.Zone, t.ShiftEnd
+	if f.Table(t.Driver) == nil {
+		return
+	}
+	mode := learner.Mode{Explore: true, Learn: reliving || d.group.pool == nil}
+	if f.Plan.FreezeFromDay > 0 && f.day >= f.Plan.FreezeFromDay {
+		mode = learner.Frozen
+	}
+	d.agent.Watch = f.OnUpdate
+	d.agent.Begin(mode)
+}
+
+// look fills a view for a turn, with her learner's estimates if it has a say.
+func (f *Fleet) look(v *View, t *event.Turn, forced *event.Action) {
+	d := f.driver(t.Driver)
+	v.Turn, v.group, v.agent, v.menu.Options = t, d.group, &d.agent, v.menu.Options[:0]
+	if t.Stage == event.Ending {
+		return
+	}
+	v.Map, v.Date, v.Home, v.Until, v.Heat = f.Map, f.date, d.home, d.until, &f.heat[heatIndex(t.Time)]
+	v.minutesPerSecond = float64(f.Map.Pace(f.date, t.Time).Slowed(v.Heat.Slowdown)) * (1.0 / 60 / 1000)
+	v.costPerMetre = f.Plan.CostPerKm * (1.0 / 1000)
+	v.key = f.key.With(int(t.Driver)<<32 | int(t.Time))
+	v.listOptions(forced)
+	if d.agent.Table != nil {
+		estimates := append(v.menu.Options, make([]learner.Estimate, len(v.Options))...)
+		if v.menu.Options = estimates; !d.group.learner.Estimate(v, estimates) {
+			v.menu.Options = estimates[:0]
+		}
+	}
+}
+
+// conclude learns from the turn's news, and decides.
+func (f *Fleet) conclude(v *View, forced *event.Action, decision *event.Decision) {
+	t, d := v.Turn, f.driver(v.Driver)
+	if t.Stage != event.Starting && d.agent.Table != nil {
+		d.observe(t)
+	}
+	d.seen = t.Time
+	menu := v.Menu()
+	switch {
+	case t.Stage == event.Ending:
+		*decision = d.rest()
+		return
+	case menu != nil:
+		v.learned(decision)
+	case forced == nil:
+		*decision = d.group.policy.Decide(v)
+	}
+	if forced != nil {
+		*decision = event.Certain(*forced)
+	}
+	if menu != nil {
+		d.agent.Act(menu, v.index(decision.Action))
+	}
+	if f.OnTurn != nil {
+		f.OnTurn(v, v.index(decision.Action))
+	}
+}
+
+// observe tells her learner what came of her last decision. An offer that she
+// lost says nothing of that ride's worth, so it is as if she had not been shown it.
+func (d *driver) observe(t *event.Turn) {
+	if t.Last.Result == event.Lost {
+		d.agent.Retract()
+	}
+	d.agent.Observe(Reward(t, d.seen))
+}
+
+// Reward returns the net money and the minutes that a turn reports of the
+// decision made at an earlier time. The shift's last decision bears the trip home.
+func Reward(t *event.Turn, decidedAt event.Time) (net, minutes float64) {
+	net = t.Last.Net().Units() - (t.Homeward.Cost + t.Homeward.Fee).Units()
+	return net, (t.Time - decidedAt + t.Homeward.Seconds).Minutes()
+}
+
+func (d *driver) rest() event.Decision {
+	decision := event.Certain(event.Action{Verb: event.Rest})
+	if d.agent.Table != nil {
+		d.agent.End()
+		decision.Table = d.agent.Table.Digest()
+	}
+	return decision
+}
