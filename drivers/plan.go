@@ -92,6 +92,10 @@ func (p Plan) TableBytes(m *city.Map) (bytes int64, err error) {
 
 // Build returns the group's policy with its settings.
 func (g Group) Build() (Policy, error) {
+	if g.Agent() != "" {
+		return nil, fmt.Errorf("%s is an outside program, and only it knows what it would decide: "+
+			"its runs replay and resume, but cannot be verified or forked", g.Policy)
+	}
 	kind, err := Lookup(g.Policy)
 	if err != nil {
 		return nil, err

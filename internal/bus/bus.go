@@ -73,3 +73,6 @@ func (l *Link) Receive(ctx context.Context) ([]byte, error) {
 	}
 	return m.Data, nil
 }
+
+// Close stops listening for replies.
+func (l *Link) Close() error { return l.replies.Unsubscribe() }

@@ -5,7 +5,6 @@ package runner
 import (
 	"cmp"
 	"context"
-	"fmt"
 
 	"github.com/rs/zerolog"
 
@@ -13,13 +12,10 @@ import (
 	"ridesim/internal/bus"
 	"ridesim/internal/engine"
 	"ridesim/internal/journal"
+	"ridesim/internal/protocol"
 	"ridesim/internal/scenario"
 	"ridesim/replay"
 )
-
-// driversPerShard sets the default number of shards. Each costs a round trip a
-// tick, which only a large shard earns back.
-const driversPerShard = 25_000
 
 // A Run is a scenario with its open log.
 type Run struct {
@@ -33,6 +29,10 @@ type Run struct {
 type Options struct {
 	// Shards is how many shards the drivers are split into; 0 picks by the fleet's size.
 	Shards int
+	// Form is how messages to built-in policies are spelled.
+	Form protocol.Form
+	// Agents start the outside agents that the scenario names. The run closes each link.
+	Agents map[string]func(context.Context) (protocol.Link, error)
 	// OnDay, if set, is called with the summary so far: once at the start, then after each day.
 	OnDay func(*replay.Summary)
 }
@@ -92,7 +92,9 @@ func (r *Run) Finish(ctx context.Context, o Options) (*replay.Summary, error) {
 		return nil, err
 	}
 	defer b.Close()
-	e, err := r.start(ctx, b, o, fold.Fleet)
+	c := &crew{Options: o, bus: b}
+	defer func() { _ = c.dismiss() }() // the run's own error says more
+	e, err := r.start(ctx, c, fold.Fleet)
 	if err != nil {
 		return nil, err
 	}
@@ -110,7 +112,7 @@ func (r *Run) Finish(ctx context.Context, o Options) (*replay.Summary, error) {
 			Float64("net_per_hour", day.Totals.NetPerHour()).Msg("day done")
 	}
 	summary.Complete = true
-	return &summary, r.journal.Finish()
+	return &summary, cmp.Or(r.journal.Finish(), c.dismiss())
 }
 
 func (o Options) report(s *replay.Summary) {
@@ -119,22 +121,13 @@ func (o Options) report(s *replay.Summary) {
 	}
 }
 
-// start returns an engine whose drivers subscribe on a bus, with the tables of a fleet.
-func (r *Run) start(ctx context.Context, b *bus.Bus, o Options, tables *drivers.Fleet) (*engine.Engine, error) {
-	setup := r.Scenario.Setup()
-	var shards []engine.Shard
-	for i, part := range engine.Split(setup.Plan.Everyone(), cmp.Or(o.Shards, 1+(r.Scenario.Drivers-1)/driversPerShard)) {
-		link, err := b.Host(i, new(engine.Host).Answer)
-		if err != nil {
-			return nil, err
-		}
-		shard, err := engine.Remote(ctx, link, r.Log.Map, setup.Plan, part)
-		if err != nil {
-			return nil, fmt.Errorf("shard %d: %w", i+1, err)
-		}
-		shards = append(shards, shard)
+// start returns an engine whose drivers are a crew, with the tables of a fleet.
+func (r *Run) start(ctx context.Context, c *crew, tables *drivers.Fleet) (*engine.Engine, error) {
+	shards, err := c.hire(ctx, protocol.Brief{Map: r.Log.Map, Plan: r.Scenario.Plan})
+	if err != nil {
+		return nil, err
 	}
-	e, err := engine.New(setup, shards)
+	e, err := engine.New(r.Scenario.Setup(), shards)
 	if err != nil {
 		return nil, err
 	}

@@ -17,6 +17,9 @@ func Verify(ctx context.Context, log *replay.Log, onDay func()) (link event.Dige
 	if err != nil {
 		return link, err
 	}
+	if err := s.Plan.CheckCode(); err != nil {
+		return link, err
+	}
 	e, fleet, err := engine.Direct(s.Setup())
 	if err != nil {
 		return link, err

@@ -53,10 +53,14 @@ func (s *Scenario) plan() (drivers.Plan, error) {
 	return plan, err
 }
 
-// group resolves NAME or NAME:KEY=VALUE,KEY=VALUE, on top of the scenario's table for that policy.
+// group resolves NAME or NAME:KEY=VALUE,KEY=VALUE, on top of the scenario's table for that policy,
+// or agent:NAME.
 func (s *Scenario) group(spec string, size int) (drivers.Group, error) {
 	name, sets, _ := strings.Cut(spec, ":")
-	kind, err := drivers.Lookup(strings.ToLower(strings.TrimSpace(name)))
+	if name = strings.ToLower(strings.TrimSpace(name)); name+":" == drivers.AgentPrefix {
+		return drivers.AgentGroup(strings.TrimSpace(sets), size)
+	}
+	kind, err := drivers.Lookup(name)
 	if err != nil {
 		return drivers.Group{}, err
 	}

@@ -1,0 +1,77 @@
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"ridesim/drivers"
+	"ridesim/internal/bus"
+	"ridesim/internal/engine"
+	"ridesim/internal/protocol"
+)
+
+// driversPerShard sets the default number of shards. Each costs a round trip a
+// tick, which only a large shard earns back.
+const driversPerShard = 25_000
+
+// A crew is the links to all who drive in one run.
+type crew struct {
+	Options
+	bus   *bus.Bus
+	links []protocol.Link
+}
+
+// hire returns a briefed shard for each part of the fleet.
+func (c *crew) hire(ctx context.Context, whole protocol.Brief) (shards []engine.Shard, err error) {
+	for _, part := range Partition(whole.Plan, cmp.Or(c.Shards, 1+(whole.Plan.Drivers()-1)/driversPerShard)) {
+		brief := protocol.Brief{Map: whole.Map, Plan: whole.Plan, Drivers: part}
+		link, err := c.link(ctx, brief.Agent())
+		if err != nil {
+			return nil, err
+		}
+		c.links = append(c.links, link)
+		shard, err := protocol.Remote(ctx, link, c.Form, brief)
+		if err != nil {
+			return nil, err
+		}
+		shards = append(shards, shard)
+	}
+	return shards, nil
+}
+
+// link is where the next shard comes from. The agent is "" for built-in policies.
+func (c *crew) link(ctx context.Context, agent string) (protocol.Link, error) {
+	switch start := c.Agents[agent]; {
+	case start != nil:
+		return start(ctx)
+	case agent != "":
+		return nil, fmt.Errorf("nothing says how to reach agent %s", agent)
+	}
+	return c.bus.Host(len(c.links)+1, new(protocol.Host).Answer)
+}
+
+// dismiss closes every link.
+func (c *crew) dismiss() (err error) {
+	for _, link := range c.links {
+		err = errors.Join(err, link.Close())
+	}
+	c.links = nil
+	return err
+}
+
+// Partition cuts a fleet into the ranges of its shards. Each outside agent's
+// group is one, and each stretch of drivers between them is cut into n.
+func Partition(plan drivers.Plan, n int) (parts []drivers.Range) {
+	var builtIn drivers.Range
+	for i, g := range plan.Groups {
+		if members := plan.Members(i); g.Agent() == "" {
+			builtIn.End = members.End
+		} else {
+			parts = append(append(parts, engine.Split(builtIn, n)...), members)
+			builtIn = drivers.Range{First: members.End, End: members.End}
+		}
+	}
+	return append(parts, engine.Split(builtIn, n)...)
+}
