@@ -41,7 +41,7 @@ func create(path string, h event.Header) error {
 	draft := filepath.Join(dir, ".ridesim-"+rand.Text()+".tmp")
 	defer func() { _ = os.Remove(draft) }()
 	records := new(packer).pack([]entry{opening})
-	if err := createStore(draft, append(records, versionRecord(formatVersion), head{}.record())); err != nil {
+	if err := createStore(draft, append(records, versionRecord(Format), head{}.record())); err != nil {
 		return err
 	}
 	if err := publish(draft, path, os.Link); err != nil {

@@ -17,8 +17,8 @@ import (
 //	day        0                  the index: the day's link, and the size of each block
 //	day        kind, part, piece  up to pieceBytes of a block
 const (
-	formatVersion = 1
-	pieceBytes    = 256 << 10
+	Format     = 1
+	pieceBytes = 256 << 10
 
 	// These bound a day, and the header.
 	maxBlocks = 1 << 16
@@ -79,9 +79,9 @@ func readHead(s *store) (head, error) {
 		return head{}, within("the format version", err)
 	case len(data) != 4 || le.Uint32(data) == 0:
 		return head{}, within("the format version", errMalformed)
-	case le.Uint32(data) > formatVersion:
+	case le.Uint32(data) > Format:
 		return head{}, fmt.Errorf("it has format version %d, and this ridesim reads up to %d; install a newer ridesim",
-			le.Uint32(data), formatVersion)
+			le.Uint32(data), Format)
 	}
 	data, err = s.get(headAddress, nil)
 	if err == nil && (len(data) != 5 || data[4] > 1) {

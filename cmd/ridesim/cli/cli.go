@@ -96,6 +96,7 @@ func (a *app) root() *cobra.Command {
 		a.verifyCommand(),
 		a.tableCommand(),
 		a.cityCommand(),
+		a.versionCommand(),
 	)
 	return root
 }
