@@ -8,8 +8,8 @@ import (
 	"ridesim/internal/exact"
 )
 
-// A worker is a driver's home and hours, which are the same all through a run.
-type worker struct {
+// A routine is a driver's home and hours, which are the same all through a run.
+type routine struct {
 	home   event.Zone
 	length event.Time
 	start  [2]event.Time // on a weekday, and at the weekend
@@ -20,11 +20,11 @@ const shiftGrid = 5 * event.Minute
 
 // hire draws each driver's home and hours from her own key, so that a larger
 // fleet has the same drivers and some more.
-func hire(c *Config, key exact.Key) []worker {
+func hire(c *Config, key exact.Key) []routine {
 	usual := int(math.Round((c.ShiftHoursMin + c.ShiftHoursMax) / 2))
 	starts := [2][]float64{stagger(c.City.HourShares(false), usual), stagger(c.City.HourShares(true), usual)}
 	homes, lengths, habits := key.For("home"), key.For("length"), key.For("start")
-	roster := make([]worker, c.Drivers)
+	roster := make([]routine, c.Drivers)
 	for i := range roster {
 		w := &roster[i]
 		hours := c.ShiftHoursMin + float64((c.ShiftHoursMax-c.ShiftHoursMin)*lengths.With(i).Float())

@@ -66,7 +66,7 @@ type Config struct {
 type World struct {
 	Config
 	tick   event.Time
-	roster []worker
+	roster []routine
 	// near lists, for each zone, where a pickup may come from: the quickest first.
 	near [][]event.Zone
 	// usual is the average ride, which the heat map shows before any is requested.
