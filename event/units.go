@@ -10,6 +10,7 @@ package event
 import (
 	"fmt"
 	"math"
+	"strings"
 	"time"
 )
 
@@ -50,6 +51,20 @@ const (
 // AtClock returns the moment of the day at which a clock shows hour and minute.
 func AtClock(hour, minute int) Time {
 	return Time((hour+24-DawnHour)%24)*Hour + Time(minute)*Minute
+}
+
+// ParseClock reads a time of day as people type it.
+func ParseClock(text string) (Time, error) {
+	typed := strings.ToUpper(strings.ReplaceAll(text, " ", ""))
+	if typed == "24:00" {
+		typed = "00:00"
+	}
+	for _, layout := range []string{"15:04", "15:04:05", "3:04PM", "3PM"} {
+		if t, err := time.Parse(layout, typed); err == nil {
+			return AtClock(t.Hour(), t.Minute()), nil
+		}
+	}
+	return 0, fmt.Errorf("%.40q is not a time of day; write it as 18:40", text)
 }
 
 // ClockHour returns the hour, 0 to 23, that a clock shows.

@@ -54,6 +54,6 @@ func (m *Market) publishHeat() {
 	rides := max(h.recent.rides+m.usual.rides, 1)
 	next.TypicalPay = event.Money((h.recent.pay + m.usual.pay) / rides)
 	next.TypicalMetres = int32((h.recent.metres + m.usual.metres) / rides)
-	next.Slowdown = m.conditions.Slowdown(m.now)
+	next.Slowdown, next.Surge = m.conditions.Slowdown(m.now), m.surgePrices(&next)
 	h.maps, h.recent = append(h.maps, next), h.recent.scaled(rideMemory)
 }

@@ -15,6 +15,7 @@ type Market struct {
 	date       event.Date
 	key        exact.Key // of the day, or of a branch's future
 	conditions city.Conditions
+	today      agenda
 	now        event.Time
 	pace       city.Pace
 
@@ -42,6 +43,7 @@ func New(w *World) *Market {
 func (m *Market) Open(date event.Date) {
 	m.date, m.key = date, exact.NewKey(m.Seed, "day").With(int(date))
 	m.conditions = m.City.Conditions(m.key.For("conditions"), date)
+	m.readCalendar()
 	m.now, m.working = -m.tick, m.Drivers
 	m.riders, m.requests, m.open = m.riders[:0], m.requests[:0], m.open[:0]
 	m.drawRiders(0)
@@ -72,10 +74,14 @@ func (m *Market) Next() []event.Turn {
 		m.wakeDrivers()
 		m.dropEnded()
 		m.admitRiders()
-		if m.now%event.HeatInterval == 0 && m.now < event.DayLength {
+		newMap := m.now%event.HeatInterval == 0 && m.now < event.DayLength
+		if newMap {
 			m.publishHeat()
 		}
-		m.broadcast()
+		m.dispatch()
+		if newMap && m.Follows != nil {
+			m.rebalance()
+		}
 	}
 	m.round.attachOffers()
 	return m.round.turns

@@ -13,6 +13,7 @@ type openRequest struct {
 	key      exact.Key
 	shown    bool
 	ended    bool
+	need     int32 // its index in this round's batch
 	// leader has this round's best bid: the shortest pickup, then the lowest draw.
 	leader  event.Driver
 	leadBid uint64
@@ -25,12 +26,17 @@ const (
 	drawTie
 	drawPickup
 	drawTrip
+	drawPrice
+	drawPickupLimit
+	drawRiderCancels
+	drawDriverCancels
 )
 
 const noBid = ^uint64(0)
 
 func (m *Market) drawRiders(from event.Time) {
 	m.riders = m.City.Riders(m.riders, m.key.For("riders"), &m.conditions, float64(m.RequestsPerDay), from)
+	m.drawCrowds(from)
 }
 
 // admitRiders opens a request for each rider who asked since the last tick.
@@ -44,6 +50,14 @@ func (m *Market) admitRiders() {
 			Time: rider.Time, Origin: rider.Origin, Destination: rider.Destination, Metres: leg.Metres, Fare: fare,
 		})
 		m.heat.recent.add(pay, leg.Metres)
+		if m.staying != nil {
+			request := &m.requests[id]
+			if !m.quote(request, rider.Key) {
+				request.Fate = event.TooDear
+				continue
+			}
+			pay = request.Fare - m.commission(request.Fare)
+		}
 		patience := m.PatienceMinutes * 60 * (0.5 + rider.Key.With(drawPatience).Float())
 		m.open = append(m.open, openRequest{
 			Offer: event.Offer{Origin: rider.Origin, Destination: rider.Destination, Pay: pay},

@@ -14,6 +14,8 @@ type round struct {
 	full []int32
 	// skip counts, by origin, the nearest zones known to have nobody with room.
 	skip []int32
+	// transport is scratch space.
+	transport transport
 }
 
 // A slate is the offers of one turn.

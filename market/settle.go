@@ -1,7 +1,6 @@
 package market
 
 import (
-	"ridesim/city"
 	"ridesim/event"
 	"ridesim/internal/exact"
 )
@@ -30,12 +29,15 @@ func (m *Market) settle(turn *event.Turn, s *slate, action event.Action) {
 		}
 	case event.Go:
 		leg := m.City.Leg(d.zone, action.Zone)
-		m.drive(id, action.Zone, m.travelTime(leg, m.driveKey(id)), event.Outcome{Result: event.Moved, EmptyMetres: leg.Metres})
+		m.drive(id, action.Zone, m.travelTime(d.zone, action.Zone, m.driveKey(id)), event.Outcome{Result: event.Moved, EmptyMetres: leg.Metres})
 	case event.Take:
-		if r := &m.open[s.open[action.Offer]]; r.leader == id {
-			m.book(r, id)
-		} else {
+		if r := &m.open[s.open[action.Offer]]; r.leader != id {
 			m.lose(turn)
+		} else if m.tooFar(r, d.zone) {
+			m.end(r, event.TooFar, m.now)
+			m.lose(turn)
+		} else {
+			m.book(r, id)
 		}
 	case event.Rest:
 		m.working--
@@ -56,8 +58,11 @@ func (m *Market) book(r *openRequest, id event.Driver) {
 	pickup := m.City.Leg(m.drivers[id].zone, r.Origin)
 	request := m.end(r, event.Served, m.now)
 	request.Driver = id
-	request.Pickup = m.travelTime(pickup, r.key.With(drawPickup))
-	request.Trip = m.travelTime(m.City.Leg(r.Origin, r.Destination), r.key.With(drawTrip))
+	request.Pickup = m.travelTime(m.drivers[id].zone, r.Origin, r.key.With(drawPickup))
+	if m.cancelled(r, request, pickup) {
+		return
+	}
+	request.Trip = m.travelTime(r.Origin, r.Destination, r.key.With(drawTrip))
 	m.drive(id, r.Destination, request.Pickup+request.Trip, event.Outcome{
 		Result: event.Rode, Request: r.id, Fare: request.Fare, Fee: request.Fare - r.Pay,
 		EmptyMetres: pickup.Metres, PaidMetres: request.Metres,
@@ -77,7 +82,7 @@ func (m *Market) drive(id event.Driver, to event.Zone, takes event.Time, outcome
 func (m *Market) homeward(id event.Driver) event.Homeward {
 	leg := m.City.Leg(m.drivers[id].zone, m.roster[id].home)
 	return event.Homeward{
-		Seconds: m.travelTime(leg, m.driveKey(id)), Metres: leg.Metres,
+		Seconds: m.travelTime(m.drivers[id].zone, m.roster[id].home, m.driveKey(id)), Metres: leg.Metres,
 		Cost: m.runningCost(leg.Metres), Fee: event.ToMoney(m.Prices.Subscription),
 	}
 }
@@ -85,7 +90,8 @@ func (m *Market) homeward(id event.Driver) event.Homeward {
 // driveKey keys the travel time of a drive that no rider is part of.
 func (m *Market) driveKey(id event.Driver) exact.Key { return m.key.With(int(id)).With(int(m.now)) }
 
-// travelTime draws how long a leg takes, in the traffic and weather of this moment.
-func (m *Market) travelTime(leg city.Leg, key exact.Key) event.Time {
-	return event.Time(min(float64(m.pace.Time(leg))*m.City.Noise(key), float64(event.DayLength)))
+// travelTime draws how long a drive takes, in the traffic and weather of this moment.
+func (m *Market) travelTime(from, to event.Zone, key exact.Key) event.Time {
+	usual := m.pace.Time(m.City.Leg(from, to))
+	return min(event.Time(float64(usual)*m.City.Noise(key))+m.delay(from, to), event.DayLength)
 }

@@ -22,21 +22,27 @@ const Version = 1
 
 // Rules are the platform's settings and the habits of riders and drivers.
 type Rules struct {
+	Dispatch          string  `toml:"dispatch" oneof:"broadcast nearest batch" doc:"how requests are offered: each to several drivers, each to the nearest, or all at once at the least total pickup time"`
 	TickSeconds       int     `toml:"tick_seconds" min:"10" max:"300" doc:"time between rounds of offers; it must divide 300"`
-	ShownTo           int     `toml:"shown_to" min:"1" max:"16" doc:"how many of the nearest free drivers see a request in each round"`
-	MaxOffers         int     `toml:"max_offers" min:"1" max:"7" doc:"the most offers that a driver sees at once"`
+	ShownTo           int     `toml:"shown_to" min:"1" max:"16" doc:"how many of the nearest free drivers see a request in each round of broadcast"`
+	MaxOffers         int     `toml:"max_offers" min:"1" max:"7" doc:"the most offers that a driver sees at once under broadcast"`
 	MaxPickupKm       float64 `toml:"max_pickup_km" min:"0" max:"100" doc:"the longest pickup from another zone, by road"`
 	PatienceMinutes   float64 `toml:"patience_minutes" min:"0" max:"60" doc:"how long a rider waits to be booked: evenly from half to one and a half times this"`
 	ReconsiderMinutes int     `toml:"reconsider_minutes" min:"1" max:"120" doc:"how often a waiting driver is asked whether to move"`
 	ShiftHoursMin     float64 `toml:"shift_hours_min" min:"0.25" max:"24" doc:"the shortest shift; each driver's length is drawn evenly between the two"`
 	ShiftHoursMax     float64 `toml:"shift_hours_max" min:"0.25" max:"24" doc:"the longest shift"`
+	Surge
+	Cancellations
+	Rebalancing
 }
 
 // DefaultRules returns the rules of the default scenario.
 func DefaultRules() Rules {
 	return Rules{
-		TickSeconds: 60, ShownTo: 3, MaxOffers: 3, MaxPickupKm: 4, PatienceMinutes: 5,
+		Dispatch: Broadcast, TickSeconds: 60, ShownTo: 3, MaxOffers: 3, MaxPickupKm: 4, PatienceMinutes: 5,
 		ReconsiderMinutes: 10, ShiftHoursMin: 8, ShiftHoursMax: 11,
+		Surge:       Surge{SurgeCap: 1, SurgeFloor: 1, SurgeSlope: 0.25, PriceElasticity: 0.6},
+		Rebalancing: Rebalancing{ForecastMinutes: 30, RebalanceKm: 6},
 	}
 }
 
@@ -47,6 +53,8 @@ func (r *Rules) Check() error {
 		return errors.New("market.tick_seconds must divide 300, such as 15, 30, 60 or 150")
 	case r.ShiftHoursMin > r.ShiftHoursMax:
 		return errors.New("market.shift_hours_min must not be above market.shift_hours_max")
+	case r.SurgeFloor > r.SurgeCap:
+		return errors.New("market.surge_floor must not be above market.surge_cap; raise the cap too")
 	}
 	return nil
 }
@@ -60,6 +68,9 @@ type Config struct {
 	Drivers int
 	// RequestsPerDay is the mean on a weekday.
 	RequestsPerDay int
+	Calendar       Calendar
+	// Follows says whether a driver takes the platform's advice. If it is nil, none is worked out.
+	Follows func(event.Driver) bool
 }
 
 // A World is what all days of a run have in common. Markets can share it.
@@ -71,6 +82,10 @@ type World struct {
 	near [][]event.Zone
 	// usual is the average ride, which the heat map shows before any is requested.
 	usual typicalRide
+
+	// Each of these is nil while its lever is off.
+	pickups, moves [][]route // for batch dispatch, and for rebalancing
+	staying        []float64 // the share of riders who accept each price, in percent
 }
 
 // NewWorld prepares a world from settings that are in range and pass [Rules.Check].
@@ -78,15 +93,20 @@ func NewWorld(c Config) *World {
 	w := &World{Config: c, tick: event.Time(c.TickSeconds), near: make([][]event.Zone, c.City.Zones())}
 	w.roster = hire(&w.Config, exact.NewKey(c.Seed, "roster"))
 	for z := range w.near {
-		w.near[z] = w.pickupZones(event.Zone(z))
+		w.near[z] = w.zonesWithin(c.MaxPickupKm, event.Zone(z))
 	}
-	w.usual = w.sampleTypicalRide()
+	w.usual, w.staying = w.sampleTypicalRide(), c.stayingShares()
+	w.prepareDispatch()
+	if c.Follows != nil {
+		w.moves = w.routesWithin(c.RebalanceKm)
+	}
 	return w
 }
 
-func (w *World) pickupZones(origin event.Zone) (zones []event.Zone) {
+// zonesWithin lists a zone and those from which it is a short drive, the quickest first.
+func (w *World) zonesWithin(km float64, origin event.Zone) (zones []event.Zone) {
 	for z := range event.Zone(w.City.Zones()) {
-		if z == origin || float64(w.City.Leg(z, origin).Metres) <= w.MaxPickupKm*1000 {
+		if z == origin || float64(w.City.Leg(z, origin).Metres) <= km*1000 {
 			zones = append(zones, z)
 		}
 	}

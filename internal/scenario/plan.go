@@ -3,6 +3,7 @@ package scenario
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"ridesim/city"
@@ -21,7 +22,24 @@ const maxTableBytes = 16e9
 func (s *Scenario) Setup() engine.Setup {
 	return engine.Setup{Plan: s.Plan, Start: s.StartDate, World: market.NewWorld(market.Config{
 		City: s.Model, Prices: s.Prices, Rules: s.Market, Seed: s.Seed, Drivers: s.Drivers, RequestsPerDay: s.RequestsPerDay,
+		Calendar: s.Calendar, Follows: s.follows(),
 	})}
+}
+
+// follows says which drivers the platform advises. It is nil if there are none.
+func (s *Scenario) follows() func(event.Driver) bool {
+	var advised []drivers.Range
+	for i, g := range s.Plan.Groups {
+		if g.Policy == drivers.Rebalance {
+			advised = append(advised, s.Plan.Members(i))
+		}
+	}
+	if advised == nil {
+		return nil
+	}
+	return func(id event.Driver) bool {
+		return slices.ContainsFunc(advised, func(r drivers.Range) bool { return r.Has(id) })
+	}
 }
 
 // Adopters returns the drivers who follow the policy. Ids say nothing of a

@@ -24,26 +24,28 @@ const requestsPerDriver = 18
 
 // Settings are a scenario's keys, but for the table that each policy has.
 type Settings struct {
-	Format         int          `toml:"format" min:"1" doc:"the version of this file's format"`
-	City           string       `toml:"city" doc:"bengaluru, or the path of a city file"`
-	Drivers        int          `toml:"drivers" min:"1" max:"1000000" doc:"the size of the fleet"`
-	RequestsPerDay int          `toml:"requests_per_day" min:"1" max:"20000000" doc:"mean requests on a dry weekday; 18 for each driver if left out"`
-	Days           int          `toml:"days" min:"1" max:"100000" doc:"how many days to run"`
-	Seed           int64        `toml:"seed" min:"0" doc:"names every random draw"`
-	StartDate      event.Date   `toml:"start_date" doc:"the date of day 1; with the seed, a date settles its day's riders and weather"`
-	Policy         string       `toml:"policy" doc:"how drivers decide: a name, with any settings as in q:alpha=0.05,rule=sarsa"`
-	Adoption       float64      `toml:"adoption" min:"0" max:"1" doc:"the share of drivers who follow the policy"`
-	Others         string       `toml:"others" doc:"the policy of the rest"`
-	FreezeFromDay  int          `toml:"freeze_from_day" min:"0" max:"100001" doc:"from this day on learners neither explore nor learn; 0 is never"`
-	Prices         city.Prices  `toml:"prices"`
-	Market         market.Rules `toml:"market"`
+	Format         int           `toml:"format" min:"1" doc:"the version of this file's format"`
+	City           string        `toml:"city" doc:"bengaluru, or the path of a city file"`
+	Drivers        int           `toml:"drivers" min:"1" max:"1000000" doc:"the size of the fleet"`
+	RequestsPerDay int           `toml:"requests_per_day" min:"1" max:"20000000" doc:"mean requests on a dry weekday; 18 for each driver if left out"`
+	Days           int           `toml:"days" min:"1" max:"100000" doc:"how many days to run"`
+	Seed           int64         `toml:"seed" min:"0" doc:"names every random draw"`
+	StartDate      event.Date    `toml:"start_date" doc:"the date of day 1; with the seed, a date settles its day's riders and weather"`
+	Policy         string        `toml:"policy" doc:"how drivers decide: a name, with any settings as in q:alpha=0.05,rule=sarsa"`
+	Adoption       float64       `toml:"adoption" min:"0" max:"1" doc:"the share of drivers who follow the policy"`
+	Others         string        `toml:"others" doc:"the policy of the rest"`
+	FreezeFromDay  int           `toml:"freeze_from_day" min:"0" max:"100001" doc:"from this day on learners neither explore nor learn; 0 is never"`
+	Prices         city.Prices   `toml:"prices"`
+	Market         market.Rules  `toml:"market"`
+	Shocks         market.Shocks `toml:"shocks"`
 }
 
 // A Scenario is valid settings with their city. It never changes.
 type Scenario struct {
 	Settings
-	Model *city.Model
-	Plan  drivers.Plan
+	Model    *city.Model
+	Plan     drivers.Plan
+	Calendar market.Calendar
 
 	source   Source
 	policies map[string]drivers.Policy
@@ -90,6 +92,9 @@ func resolve(source Source, base *Scenario) (*Scenario, error) {
 		return nil, err
 	}
 	s.Model = model
+	if s.Calendar, err = s.Shocks.Calendar(model.Map, s.StartDate); err != nil {
+		return nil, err
+	}
 	s.Plan, err = s.plan()
 	return s, err
 }

@@ -1,9 +1,7 @@
 package cli
 
 import (
-	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -79,10 +77,9 @@ func withLog(body func(cmd *cobra.Command, log *replay.Log, path string) error) 
 
 // parseClock reads a time of day as people type it.
 func parseClock(text string) (event.Time, error) {
-	for _, layout := range []string{"15:04", "15:04:05", "3:04PM", "3PM"} {
-		if t, err := time.Parse(layout, strings.ToUpper(strings.ReplaceAll(text, " ", ""))); err == nil {
-			return event.AtClock(t.Hour(), t.Minute()), nil
-		}
+	t, err := event.ParseClock(text)
+	if err != nil {
+		return 0, usageError{err}
 	}
-	return 0, usageError{fmt.Errorf("%q is not a time of day; write it as 18:40", text)}
+	return t, nil
 }
