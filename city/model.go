@@ -1,6 +1,9 @@
 package city
 
 import (
+	"fmt"
+	"slices"
+
 	"ridesim/event"
 	"ridesim/internal/exact"
 )
@@ -61,4 +64,23 @@ func (c *City) orDemand(weight func(*Zone) float64) []float64 {
 		return weights
 	}
 	return c.demands()
+}
+
+// WithLayout returns the model with the regions and moves of another map of the
+// same zones. Both follow demand, and tables learned on one map mean nothing
+// under another's, so a trained fleet takes its own to a changed city.
+func (m *Model) WithLayout(from *Map) (*Model, error) {
+	if from.Zones() != m.Zones() {
+		return nil, fmt.Errorf("it has %d zones, not %d", m.Zones(), from.Zones())
+	}
+	model, cityMap := *m, *m.Map
+	cityMap.Places, cityMap.Moves, cityMap.Regions = slices.Clone(m.Places), from.Moves, from.Regions
+	for i, place := range from.Places {
+		if m.Places[i].ID != place.ID {
+			return nil, fmt.Errorf("its zone %d is %s, not %s", i+1, m.Places[i].ID, place.ID)
+		}
+		cityMap.Places[i].Region = place.Region
+	}
+	model.Map = &cityMap
+	return &model, nil
 }

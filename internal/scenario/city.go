@@ -37,6 +37,18 @@ func LoadCity(name string) (*city.Model, error) {
 	return model, nil
 }
 
+// loadCity returns a city as the source's drivers know it.
+func (source Source) loadCity(name string) (*city.Model, error) {
+	model, err := LoadCity(name)
+	if err != nil || source.beneath == nil {
+		return model, err
+	}
+	if model, err = model.WithLayout(source.beneath.Model.Map); err != nil {
+		return nil, fmt.Errorf("city %s does not fit the log's tables: %w; a changed city must keep the log's zones, in their order", name, err)
+	}
+	return model, nil
+}
+
 func buildCity(file []byte) (*city.Model, error) {
 	c, err := city.Parse(file)
 	if err != nil {

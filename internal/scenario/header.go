@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 
+	"ridesim/city"
 	"ridesim/event"
 	"ridesim/market"
 )
@@ -30,12 +31,32 @@ func FromHeader(h event.Header) (*Scenario, error) {
 		return nil, fmt.Errorf("the log was made by version %d of the simulation model and this ridesim has version %d, "+
 			"so it can be replayed but not simulated again; use the release that wrote it", h.Model, market.Version)
 	}
-	model, err := buildCity(h.City)
+	model, err := loggedModel(h)
 	if err != nil {
 		return nil, fmt.Errorf("the log's city: %w", err)
 	}
 	base := &Scenario{Settings: Settings{City: loggedCity}, Model: model}
 	return resolve(Source{File: h.Scenario, Path: "the log's scenario"}, base)
+}
+
+// loggedModel builds a header's city. Its layout is that of the header's map, if there is one.
+func loggedModel(h event.Header) (*city.Model, error) {
+	model, err := buildCity(h.City)
+	if err != nil || h.Map == nil {
+		return model, err
+	}
+	logged, err := city.ParseMap(h.Map)
+	if err != nil {
+		return nil, err
+	}
+	return model.WithLayout(logged)
+}
+
+// Beneath returns the scenario that a source describes when all that it leaves
+// unsaid is as in s. Any other city must have the zones of s, and takes its layout.
+func (s *Scenario) Beneath(given Source) (*Scenario, error) {
+	given.beneath = s
+	return resolve(given, s)
 }
 
 // Agrees says which of a log's settings a source would change, if any.

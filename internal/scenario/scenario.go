@@ -58,6 +58,8 @@ type Source struct {
 	Path string
 	// Sets are KEY=VALUE, applied in order on top of the file.
 	Sets []string
+
+	beneath *Scenario // takes the place of the defaults
 }
 
 // Resolve returns the scenario that a source describes.
@@ -84,7 +86,7 @@ func resolve(source Source, base *Scenario) (*Scenario, error) {
 	var model *city.Model
 	if base != nil && base.City == first.City {
 		model = base.Model
-	} else if model, err = LoadCity(first.City); err != nil {
+	} else if model, err = source.loadCity(first.City); err != nil {
 		return nil, err
 	}
 	s, err := read(source, model.City.Prices, requestsPerDriver*first.Drivers)
@@ -106,6 +108,11 @@ func read(source Source, prices city.Prices, requests int) (*Scenario, error) {
 	}}
 	for _, kind := range drivers.Kinds() {
 		s.policies[kind.Name] = kind.New()
+	}
+	if source.beneath != nil {
+		if err := s.Sheet(true).Load(source.beneath.Sheet(true).Marshal(false)); err != nil {
+			return nil, err
+		}
 	}
 	return s, s.apply(source)
 }

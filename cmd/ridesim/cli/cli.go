@@ -95,6 +95,7 @@ func (a *app) root() *cobra.Command {
 		a.replayCommand(),
 		a.verifyCommand(),
 		a.tableCommand(),
+		a.compareCommand(),
 		a.cityCommand(),
 		a.versionCommand(),
 	)

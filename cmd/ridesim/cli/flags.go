@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ridesim/event"
+	"ridesim/internal/origin"
 	"ridesim/internal/scenario"
 	"ridesim/replay"
 )
@@ -16,6 +17,8 @@ type scenarioFlags struct {
 	file string
 	sets []string
 	keys []string // flags that each stand for the scenario key of their name
+	// origin, if set, is a log whose scenario takes the place of the defaults.
+	origin *origin.Origin
 }
 
 func addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
@@ -56,7 +59,11 @@ func (f *scenarioFlags) resolve() (*scenario.Scenario, error) {
 	if err != nil {
 		return nil, err
 	}
-	s, err := scenario.Resolve(source)
+	resolve := scenario.Resolve
+	if f.origin != nil {
+		resolve = f.origin.Scenario
+	}
+	s, err := resolve(source)
 	if err != nil {
 		return nil, usageError{err}
 	}

@@ -1,0 +1,122 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"ridesim/internal/experiment"
+	"ridesim/internal/scenario"
+	"ridesim/internal/term"
+)
+
+// studyFlags are the flags of every command that runs replicates.
+type studyFlags struct {
+	*scenarioFlags
+	protocol experiment.Protocol
+}
+
+func addStudyFlags(cmd *cobra.Command) *studyFlags {
+	f := &studyFlags{scenarioFlags: addScenarioFlags(cmd)}
+	cmd.Flags().IntVar(&f.protocol.Replicates, "replicates", experiment.MinReplicates, "the `number` of fleets for each result, on successive seeds")
+	cmd.Flags().IntVar(&f.protocol.TrainDays, "train-days", 0, "the `number` of days that learners train (default the scenario's days, 100)")
+	cmd.Flags().IntVar(&f.protocol.TestDays, "test-days", 7, "the `number` of new days on which the frozen fleet is measured")
+	return f
+}
+
+// study returns the base scenario, and how its arms are measured.
+func (f *studyFlags) study() (*scenario.Scenario, experiment.Protocol, error) {
+	s, err := f.resolve()
+	p := f.protocol
+	if p.From = f.origin; err == nil && p.From == nil && !f.cmd.Flag("train-days").Changed {
+		p.TrainDays = s.Days
+	}
+	return s, p, err
+}
+
+// runner returns what carries out a study's jobs.
+func (a *app) runner() experiment.Runner { return withProgress{experiment.Pool{}, a} }
+
+type withProgress struct {
+	experiment.Runner
+	app *app
+}
+
+func (p withProgress) Run(ctx context.Context, b experiment.Batch) error {
+	bar, done := term.Progress(p.app.err, "running replicates", b.Len), b.Done
+	defer bar.Close()
+	b.Done = func(i int, r experiment.Result) error {
+		bar.Add(1)
+		return done(i, r)
+	}
+	return p.Runner.Run(ctx, b)
+}
+
+// printSetting says what was measured, and how.
+func (a *app) printSetting(s experiment.Setting) {
+	a.say("%s: %s, %s on a weekday", s.City, plural(s.Drivers, "driver"), plural(s.RequestsPerDay, "request"))
+	sample := fmt.Sprintf("seeds %d–%d", s.Seed, s.Seed+int64(s.Replicates-1))
+	if s.Replicates == 1 {
+		sample = fmt.Sprint("seed ", s.Seed)
+	}
+	if s.FromLog != "" {
+		a.say("Learners start from %s, so intervals cover that one fleet's days, not its training.", s.FromLog)
+		sample = "successive dates"
+	}
+	a.say("%s (%s): learners train for %s, then fleets are tested frozen on %s.",
+		plural(s.Replicates, "replicate"), sample, plural(s.TrainDays, "day"), plural(s.TestDays, "new day"))
+}
+
+// spell writes a metric's value in a city's currency.
+func spell(currency string, unit experiment.Unit, v float64) string {
+	return spellWith(term.Money, currency, unit, v, 1, "%")
+}
+
+// spellChange writes a difference. That of a share is in percentage points.
+func spellChange(currency string, unit experiment.Unit, v float64) string {
+	return spellWith(term.SignedMoney, currency, unit, v, 2, " pt")
+}
+
+func spellWith(amount func(string, float64, int) string, currency string, unit experiment.Unit, v float64, decimals int, ofShare string) string {
+	switch unit {
+	case experiment.Money:
+		return amount(currency, v, 2)
+	case experiment.Share:
+		return amount("", 100*v, decimals) + ofShare
+	case experiment.Minutes:
+		return amount("", v, decimals) + " min"
+	default:
+		return amount("", v, decimals+2)
+	}
+}
+
+func spellPercent(n experiment.Number) string {
+	if !n.Exists() {
+		return "n/a"
+	}
+	return term.SignedMoney("", float64(n), 2) + "%"
+}
+
+func spellPercents(d experiment.Difference) string {
+	return spellRange(d.CILowPct, d.CIHighPct, spellPercent)
+}
+
+func spellInterval(currency string, unit experiment.Unit, i experiment.Interval) string {
+	return spellRange(i.Low, i.High, func(n experiment.Number) string { return spellChange(currency, unit, float64(n)) })
+}
+
+func spellRange(low, high experiment.Number, spell func(experiment.Number) string) string {
+	if !low.Exists() {
+		return "n/a"
+	}
+	return spell(low) + " to " + spell(high)
+}
+
+// printTable prints a table after a blank line and its caption, if it has one.
+func (a *app) printTable(caption string, t *term.Table) error {
+	if a.say(""); caption != "" {
+		a.say("%s", caption)
+	}
+	return t.Write(a.out)
+}

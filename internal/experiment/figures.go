@@ -1,0 +1,111 @@
+package experiment
+
+import (
+	"math"
+	"slices"
+
+	"ridesim/event"
+	"ridesim/internal/engine"
+)
+
+// Figures describe a fleet's test days: the score, and the figures that show at whose cost it came.
+type Figures struct {
+	NetPerHour  float64 `json:"net_per_hour"`
+	ServedShare float64 `json:"served_share"`
+	WaitMinutes float64 `json:"wait_minutes"`
+	EmptyShare  float64 `json:"empty_share"`
+	// P10PerHour and Gini describe the spread of drivers' own net earnings per hour.
+	P10PerHour float64 `json:"p10_per_hour"`
+	Gini       float64 `json:"gini"`
+	MeanFare   float64 `json:"mean_fare"`
+	// FeesPerDay is the platform's income from the whole fleet.
+	FeesPerDay float64 `json:"fees_per_day"`
+}
+
+// A Unit says how a figure is spelt.
+type Unit string
+
+const (
+	Money   Unit = "money"
+	Share   Unit = "share"
+	Minutes Unit = "minutes"
+	Index   Unit = "index"
+)
+
+// A Metric names one of the [Figures].
+type Metric struct {
+	// Key is its name in JSON and CSV.
+	Key, Label string
+	Unit       Unit
+	field      func(*Figures) *float64
+}
+
+// Of returns the metric's value.
+func (m Metric) Of(f Figures) float64 { return *m.field(&f) }
+
+// Metrics lists all figures, the score first.
+var Metrics = []Metric{
+	{"net_per_hour", "net/hour", Money, func(f *Figures) *float64 { return &f.NetPerHour }},
+	{"served_share", "served", Share, func(f *Figures) *float64 { return &f.ServedShare }},
+	{"wait_minutes", "rider wait", Minutes, func(f *Figures) *float64 { return &f.WaitMinutes }},
+	{"empty_share", "empty km", Share, func(f *Figures) *float64 { return &f.EmptyShare }},
+	{"p10_per_hour", "p10/hour", Money, func(f *Figures) *float64 { return &f.P10PerHour }},
+	{"gini", "Gini", Index, func(f *Figures) *float64 { return &f.Gini }},
+	{"mean_fare", "mean fare", Money, func(f *Figures) *float64 { return &f.MeanFare }},
+	{"fees_per_day", "fees/day", Money, func(f *Figures) *float64 { return &f.FeesPerDay }},
+}
+
+// A tally sums test days.
+type tally struct {
+	event.Totals
+	byDriver []event.Work
+	days     int
+}
+
+func (t *tally) add(day *engine.Report) {
+	t.Add(day.Totals)
+	for i, work := range day.Work {
+		t.byDriver[i].Add(work)
+	}
+	t.days++
+}
+
+func (t *tally) figures() Figures {
+	incomes := each(t.byDriver, event.Work.NetPerHour)
+	slices.Sort(incomes)
+	return Figures{
+		NetPerHour: t.NetPerHour(), ServedShare: t.ServedShare(), WaitMinutes: t.WaitMinutes(), EmptyShare: t.EmptyShare(),
+		P10PerHour: incomes[(len(incomes)-1)/10], Gini: gini(incomes),
+		MeanFare: float64(t.Fare) / float64(100*max(t.Rides, 1)), FeesPerDay: float64(t.Fee) / float64(100*t.days),
+	}
+}
+
+// gini returns the Gini coefficient of sorted incomes. It divides by their
+// absolute sum, which keeps it from 0 to 1 when some drivers make a loss.
+func gini(sorted []float64) float64 {
+	var gaps, size float64
+	for i, income := range sorted {
+		gaps += float64(float64(2*i+1-len(sorted)) * income)
+		size += math.Abs(income)
+	}
+	if size == 0 {
+		return 0
+	}
+	return gaps / (float64(len(sorted)) * size)
+}
+
+func netPerHour(works []event.Work) float64 {
+	var sum event.Work
+	for _, work := range works {
+		sum.Add(work)
+	}
+	return sum.NetPerHour()
+}
+
+func each[T, U any](items []T, f func(T) U) []U {
+	values := make([]U, len(items))
+	for i, item := range items {
+		values[i] = f(item)
+	}
+	return values
+}

@@ -1,0 +1,169 @@
+// Package experiment answers questions that take many runs: which policy or
+// scenario pays more, what happens as a policy spreads, and how figures move
+// over a grid of settings.
+//
+// Each study is cut into self-contained [Job] values, which a [Runner] carries
+// out in any order and anywhere. The sample is always the replicate: one whole
+// fleet in a world of its own. Drivers take rides from each other, so they are
+// never samples.
+package experiment
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"ridesim/event"
+	"ridesim/internal/engine"
+	"ridesim/internal/scenario"
+)
+
+// A Job is one replicate: a scenario whose last days are the test. It refers to
+// no file, and travels as JSON.
+type Job struct {
+	// Name says which replicate this is, in errors.
+	Name string `json:"name"`
+	// Header is that of the same run's log, less the map where that follows from the city.
+	Header   event.Header `json:"header"`
+	TestDays int          `json:"test_days"`
+	// Checkpoints are numbers of training days, in rising order, after which the test is also taken.
+	Checkpoints []int `json:"checkpoints,omitempty"`
+	// Probes are training days that are also run frozen, to see what exploring costs.
+	Probes []int `json:"probes,omitempty"`
+	// Cuts are numbers of drivers: the fleet's earnings are also split after each.
+	Cuts []int `json:"cuts,omitempty"`
+	// Bytes is roughly the memory that the job needs.
+	Bytes int64 `json:"bytes"`
+}
+
+// A Result follows from its job alone, and survives JSON bit for bit.
+type Result struct {
+	// Digest is that of 'ridesim run' on the job's scenario.
+	Digest event.Digest `json:"digest"`
+	// Figures are those of the test days.
+	Figures Figures `json:"figures"`
+	// Curve is the test's net earnings per hour at each checkpoint.
+	Curve []float64 `json:"curve,omitempty"`
+	// ExploringCost is how much more an hour of the probed days paid when frozen.
+	ExploringCost float64 `json:"exploring_cost"`
+	// Splits has one entry for each cut.
+	Splits []Split `json:"splits,omitempty"`
+}
+
+// A Split is the net earnings per hour of the drivers before a cut, and of the rest.
+type Split struct {
+	First float64 `json:"first"`
+	Rest  float64 `json:"rest"`
+}
+
+// Run carries out a job on one core.
+func Run(ctx context.Context, job Job) (Result, error) {
+	result, err := run(ctx, job)
+	if err != nil {
+		err = fmt.Errorf("%s: %w", job.Name, err)
+	}
+	return result, err
+}
+
+func run(ctx context.Context, job Job) (Result, error) {
+	s, err := scenario.FromHeader(job.Header)
+	if err != nil {
+		return Result{}, err
+	}
+	if job.TestDays < 1 || job.TestDays > s.Days || slices.ContainsFunc(job.Cuts, func(cut int) bool { return cut < 0 || cut > s.Drivers }) {
+		return Result{}, fmt.Errorf("the job's test does not fit its %d days and %d drivers", s.Days, s.Drivers)
+	}
+	if err := s.Plan.CheckCode(); err != nil {
+		return Result{}, err
+	}
+	e, fleet, err := engine.Direct(s.Setup())
+	if err != nil {
+		return Result{}, err
+	}
+	if err := fleet.LoadTables(job.Header.Tables); err != nil {
+		return Result{}, err
+	}
+	if err := e.Restore(ctx, fleet); err != nil {
+		return Result{}, err
+	}
+	r := replicate{Job: job, engine: e, trainDays: s.Days - job.TestDays}
+	if err := r.train(ctx); err != nil {
+		return Result{}, err
+	}
+	test, err := r.test(ctx, r.chain)
+	if err != nil {
+		return Result{}, err
+	}
+	r.result.Figures = test.figures()
+	for _, cut := range job.Cuts {
+		r.result.Splits = append(r.result.Splits, Split{netPerHour(test.byDriver[:cut]), netPerHour(test.byDriver[cut:])})
+	}
+	return r.result, nil
+}
+
+// A replicate is a job under way. Only tables outlive a day, and a frozen day
+// leaves them as they were, so it can run frozen days in the middle of training
+// without changing the run.
+type replicate struct {
+	Job
+	engine    *engine.Engine
+	trainDays int
+	result    Result
+}
+
+func (r *replicate) train(ctx context.Context) error {
+	var frozen, exploring event.Work
+	for number := 1; number <= r.trainDays; number++ {
+		if slices.Contains(r.Checkpoints, number-1) {
+			test, err := r.test(ctx, func(*event.Day) {})
+			if err != nil {
+				return err
+			}
+			r.result.Curve = append(r.result.Curve, test.NetPerHour())
+		}
+		probed := slices.Contains(r.Probes, number)
+		if probed {
+			day, err := r.frozen(ctx, number)
+			if err != nil {
+				return err
+			}
+			frozen.Add(day.Totals.Work)
+		}
+		day, err := r.engine.Day(ctx, number)
+		if err != nil {
+			return err
+		}
+		r.chain(&day.Day)
+		if probed {
+			exploring.Add(day.Totals.Work)
+		}
+	}
+	r.result.ExploringCost = frozen.NetPerHour() - exploring.NetPerHour()
+	return nil
+}
+
+// frozen runs a training day's date as the first test day, on which nobody explores or learns.
+func (r *replicate) frozen(ctx context.Context, number int) (*engine.Report, error) {
+	back := event.Date(r.trainDays + 1 - number)
+	r.engine.Start -= back
+	defer func() { r.engine.Start += back }()
+	return r.engine.Day(ctx, r.trainDays+1)
+}
+
+// test runs the test days with the tables as they are.
+func (r *replicate) test(ctx context.Context, onDay func(*event.Day)) (*tally, error) {
+	t := &tally{byDriver: make([]event.Work, r.engine.Plan.Drivers())}
+	for i := range r.TestDays {
+		day, err := r.engine.Day(ctx, r.trainDays+1+i)
+		if err != nil {
+			return nil, err
+		}
+		t.add(day)
+		onDay(&day.Day)
+	}
+	return t, nil
+}
+
+func (r *replicate) chain(day *event.Day) {
+	r.result.Digest = r.result.Digest.Extend(day.Number, day.Blocks())
+}

@@ -1,0 +1,63 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+)
+
+// A Batch is jobs numbered from 0. They are made on demand, so that a long
+// study holds only those under way.
+type Batch struct {
+	Len int
+	// Job makes a job. Calls do not overlap.
+	Job func(i int) (Job, error)
+	// Done takes each job's result once, in any order. Calls do not overlap.
+	Done func(i int, r Result) error
+}
+
+// A Runner carries out a batch, and stops at the first error.
+type Runner interface {
+	Run(ctx context.Context, b Batch) error
+}
+
+// A Pool runs jobs in this process. The zero Pool uses every core.
+type Pool struct {
+	Cores int
+	// Bytes bounds the memory of the jobs under way, 2 GB if 0. A larger job runs alone.
+	Bytes int64
+}
+
+// Run implements [Runner].
+func (p Pool) Run(ctx context.Context, b Batch) error {
+	budget := cmp.Or(p.Bytes, 2e9)
+	memory := semaphore.NewWeighted(budget)
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(cmp.Or(p.Cores, runtime.GOMAXPROCS(0)))
+	var delivering sync.Mutex
+	for i := range b.Len {
+		job, err := b.Job(i)
+		bytes := min(job.Bytes, budget)
+		if err == nil {
+			err = memory.Acquire(ctx, bytes)
+		}
+		if err != nil {
+			return cmp.Or(group.Wait(), err)
+		}
+		group.Go(func() error {
+			defer memory.Release(bytes)
+			result, err := Run(ctx, job)
+			if err != nil {
+				return err
+			}
+			delivering.Lock()
+			defer delivering.Unlock()
+			return b.Done(i, result)
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,182 @@
+package experiment
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"ridesim/drivers"
+	"ridesim/event"
+	"ridesim/internal/origin"
+	"ridesim/internal/scenario"
+)
+
+// Limits on a study.
+const (
+	MaxReplicates = 10_000
+	MaxArms       = 100
+	maxDays       = 100_000
+)
+
+// bytesPerRequest is roughly what a day's events take while it runs.
+const bytesPerRequest = 500
+
+// A Protocol says how each arm of a study is measured: a fleet trains, is
+// frozen, and is tested on the days that follow.
+type Protocol struct {
+	Replicates int `json:"replicates"`
+	TrainDays  int `json:"train_days"`
+	TestDays   int `json:"test_days"`
+	// From, if set, gives learners their starting tables. Homes and shifts follow
+	// the seed, so replicates then keep that one fleet and take successive dates.
+	From *origin.Origin `json:"-"`
+}
+
+func (p Protocol) check() error {
+	within := func(flag string, n, low, high int) error {
+		if n < low || n > high {
+			return fmt.Errorf("--%s is %d, and must be from %d to %d", flag, n, low, high)
+		}
+		return nil
+	}
+	return cmp.Or(within("replicates", p.Replicates, 1, MaxReplicates), within("test-days", p.TestDays, 1, maxDays),
+		within("train-days", p.TrainDays, 0, maxDays-p.TestDays))
+}
+
+// scenario returns the run that is one replicate of an arm, counted from 0.
+func (p Protocol) scenario(s *scenario.Scenario, replicate int) (*scenario.Scenario, error) {
+	seed, start, days := s.Seed, s.StartDate, p.TrainDays+p.TestDays
+	if p.From != nil {
+		start += event.Date(replicate * ((days + 6) / 7 * 7)) // whole weeks, for the same weekends
+	} else if seed += int64(replicate); seed < 0 {
+		return nil, fmt.Errorf("seed is %d, and with so many replicates must be at most %d", s.Seed, int64(math.MaxInt64)-int64(p.Replicates))
+	}
+	var sets []string
+	if !learns(s) { // a date settles its day, so the test is the same without the days before it
+		start, days = start+event.Date(p.TrainDays), p.TestDays
+	} else if s.FreezeFromDay == 0 || s.FreezeFromDay > p.TrainDays {
+		sets = append(sets, fmt.Sprint("freeze_from_day=", p.TrainDays+1))
+	}
+	if start != s.StartDate {
+		sets = append(sets, "start_date="+start.String())
+	}
+	return s.With(append(sets, fmt.Sprint("days=", days), fmt.Sprint("seed=", seed))...)
+}
+
+func learns(s *scenario.Scenario) bool {
+	return slices.ContainsFunc(s.Plan.Groups, func(g drivers.Group) bool { return g.Learns })
+}
+
+// job returns the job that runs a replicate's scenario.
+func (p Protocol) job(name string, s *scenario.Scenario) (job Job, err error) {
+	job = Job{Name: fmt.Sprintf("%s, seed %d", name, s.Seed), TestDays: p.TestDays}
+	var tables []byte
+	if p.From != nil {
+		if tables, err = p.From.Tables(s); err != nil {
+			return job, err
+		}
+	}
+	if job.Header, err = s.Header(tables); err != nil {
+		return job, err
+	}
+	if p.From == nil {
+		job.Header.Map = nil
+	}
+	job.Bytes, err = s.Plan.TableBytes(s.Model.Map)
+	job.Bytes += int64(len(tables)) + bytesPerRequest*int64(s.RequestsPerDay)
+	return job, err
+}
+
+// An Arm is one side of a comparison.
+type Arm struct {
+	Name     string
+	Scenario *scenario.Scenario
+}
+
+// A Replicate is one run behind a result.
+type Replicate struct {
+	Seed int64 `json:"seed"`
+	Figures
+	Digest event.Digest `json:"digest"`
+	// Command gives the same digest over NATS, and leaves a log.
+	Command string `json:"command"`
+
+	result Result
+}
+
+// checkArms finds what would stop an arm's replicates, before any is run.
+func (p Protocol) checkArms(arms []Arm) error {
+	if err := p.check(); err != nil {
+		return err
+	}
+	if len(arms) > MaxArms {
+		return fmt.Errorf("there are %d things to compare, and the limit is %d; 'ridesim sweep' takes more", len(arms), MaxArms)
+	}
+	for _, arm := range arms {
+		last, err := p.scenario(arm.Scenario, p.Replicates-1)
+		if err == nil {
+			_, err = p.job(arm.Name, last)
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", arm.Name, err)
+		}
+	}
+	return nil
+}
+
+// measure runs every replicate of every arm, and returns them by arm. Each job
+// passes through ask, which says what else to measure.
+func (p Protocol) measure(ctx context.Context, runner Runner, arms []Arm, ask func(*Job, *scenario.Scenario)) ([][]Replicate, error) {
+	var long, short []int // long jobs go first, so that the cores finish together
+	byArm := make([][]Replicate, len(arms))
+	for i, arm := range arms {
+		if byArm[i] = make([]Replicate, p.Replicates); learns(arm.Scenario) {
+			long = append(long, i)
+		} else {
+			short = append(short, i)
+		}
+	}
+	order := append(long, short...)
+	slot := func(i int) *Replicate { return &byArm[order[i/p.Replicates]][i%p.Replicates] }
+	return byArm, runner.Run(ctx, Batch{
+		Len: len(arms) * p.Replicates,
+		Job: func(i int) (Job, error) {
+			arm := arms[order[i/p.Replicates]]
+			s, err := p.scenario(arm.Scenario, i%p.Replicates)
+			if err != nil {
+				return Job{}, err
+			}
+			slot(i).Seed, slot(i).Command = s.Seed, p.command(s)
+			job, err := p.job(arm.Name, s)
+			ask(&job, s)
+			return job, err
+		},
+		Done: func(i int, r Result) error {
+			slot(i).Figures, slot(i).Digest, slot(i).result = r.Figures, r.Digest, r
+			return nil
+		},
+	})
+}
+
+// A Setting is what a report says of the world and the method, above its figures.
+type Setting struct {
+	City           string `json:"city"`
+	Currency       string `json:"currency"`
+	Drivers        int    `json:"drivers"`
+	RequestsPerDay int    `json:"requests_per_day"`
+	// Seed is that of the first replicate.
+	Seed int64 `json:"seed"`
+	Protocol
+	// FromLog names the log that gave learners their starting tables, if one did.
+	FromLog string `json:"from,omitempty"`
+}
+
+func (p Protocol) setting(s *scenario.Scenario) Setting {
+	setting := Setting{s.Model.Map.Name, s.Model.Map.Currency, s.Drivers, s.RequestsPerDay, s.Seed, p, ""}
+	if p.From != nil {
+		setting.FromLog = p.From.Path
+	}
+	return setting
+}
