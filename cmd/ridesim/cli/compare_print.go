@@ -125,10 +125,10 @@ func (a *app) printSees(r *experiment.Report) error {
 }
 
 func (a *app) printCommands(r *experiment.Report) error {
-	t := term.NewTable(term.Left(""), term.Left(""))
-	t.Indent = "  "
+	a.say("")
+	a.say("Each row's first replicate, again with a log (--json has every command and digest):")
 	for _, s := range standings(r) {
-		t.Row(s.Runs[0].Command, fmt.Sprintf("# %.12s", s.Runs[0].Digest))
+		a.say("  %s", s.Runs[0].Command)
 	}
-	return a.printTable("These give each row's first replicate, with a log and this digest (--json has them all):", t)
+	return nil
 }
