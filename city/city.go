@@ -60,6 +60,9 @@ type Travel struct {
 	ReferenceKmh float64   `toml:"reference_kmh" min:"1" max:"200"`
 	WeekdayKmh   []float64 `toml:"weekday_kmh" len:"24" min:"1" max:"200"`
 	WeekendKmh   []float64 `toml:"weekend_kmh" len:"24" min:"1" max:"200"`
+	// Past its first LocalKm, a drive whose minutes are not given goes this many times faster.
+	LocalKm     float64 `toml:"local_km,omitempty" min:"0" max:"2000"`
+	LongSpeedup float64 `toml:"long_speedup,omitempty" min:"1" max:"10"`
 	// Standard deviation of the logarithm of one trip's time.
 	Spread float64 `toml:"spread,omitempty" min:"0" max:"1"`
 }

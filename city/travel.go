@@ -64,7 +64,11 @@ func (c *City) legs() []Leg {
 // drive returns a leg of a given length. With no minutes, it takes the reference speed.
 func (c *City) drive(from, to *Zone, km, minutes float64) Leg {
 	if minutes == 0 {
-		minutes = 60 * km / (c.Travel.ReferenceKmh * max(from.Speedup, to.Speedup, 1))
+		slowKm := km
+		if t := &c.Travel; t.LongSpeedup > 0 && km > t.LocalKm {
+			slowKm = t.LocalKm + (km-t.LocalKm)/t.LongSpeedup
+		}
+		minutes = 60 * slowKm / (c.Travel.ReferenceKmh * max(from.Speedup, to.Speedup, 1))
 	}
 	return Leg{
 		Metres:  int32(min(max(math.Round(km*1000), 1), maxMetres)),
@@ -134,6 +138,10 @@ func (c *City) chain(legs []Leg, roads [][]road) {
 			}
 		}
 		for to, leg := range best {
+			// A long drive is quicker than the short ones that chain up to it.
+			if c.Travel.LongSpeedup > 0 && leg.Metres > 0 {
+				leg.Seconds = c.drive(&c.Zones[from], &c.Zones[to], leg.Km(), 0).Seconds
+			}
 			legs[from*n+to] = cmp.Or(legs[from*n+to], leg)
 			if c.Zones[to].located() {
 				legs[to*n+from] = cmp.Or(legs[to*n+from], leg)

@@ -91,6 +91,22 @@ func (r *traffic) fitRoutes(timed []trips.Trip) {
 	r.scale = trips.Median(slowness)
 }
 
+// longDrives returns the median length of a trip, and how much faster the km beyond it go.
+func (r *traffic) longDrives(timed []trips.Trip) (localKm, speedup float64) {
+	lengths := make([]float64, len(timed))
+	for i, t := range timed {
+		lengths[i] = t.Km
+	}
+	localKm = trips.Median(lengths)
+	var beyond ratio
+	for i := range timed {
+		if t := &timed[i]; t.Km > localKm {
+			beyond.add(t.Minutes/r.pace(t)-localKm, t.Km-localKm)
+		}
+	}
+	return Round(localKm, 2), Round(1/clamp(beyond.toward(1), 0.1, 1), 3)
+}
+
 // fitSpeeds fits the speeds by hour, the links' minutes and the spread of
 // travel times. It returns nil if the trips have no durations.
 func (f *fitter) fitSpeeds() *traffic {
@@ -119,6 +135,7 @@ func (f *fitter) fitSpeeds() *traffic {
 	}
 	// Half of a normal distribution lies within 0.6745 standard deviations.
 	travel.ReferenceKmh, travel.Spread = kmh(meanPace), math.Round(100*min(trips.Median(misses)/0.6745, 1))/100
+	travel.LocalKm, travel.LongSpeedup = r.longDrives(timed)
 
 	index := map[string]int{}
 	for i := range f.City.Zones {
@@ -130,6 +147,6 @@ func (f *fitter) fitSpeeds() *traffic {
 			f.City.Zones[from].Links[i].Minutes = Round(min(minutes, 1440), 3)
 		}
 	}
-	f.cite(city.Fitted, "From the trips' durations, as an hour's pace times a route's slowness. Speeds are those of the median route.", append(figures, "zones.links.minutes")...)
+	f.cite(city.Fitted, "From the trips' durations, as an hour's pace times a route's slowness. Speeds are those of the median route.", append(figures, "travel.local_km", "travel.long_speedup", "zones.links.minutes")...)
 	return r
 }
