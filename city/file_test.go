@@ -154,7 +154,7 @@ func TestEveryFigureOfBengaluruHasASource(t *testing.T) {
 		}
 		for _, r := range table.fields {
 			key := table.key + "." + r.key
-			unused := []string{"demand.gravity_trips", "zones.id", "zones.weekend_level", "zones.weekday_hours", "zones.weekend_hours", "zones.links", "zones.outline"}
+			unused := []string{"demand.gravity_trips", "travel.local_km", "travel.long_speedup", "zones.id", "zones.weekend_level", "zones.weekday_hours", "zones.weekend_hours", "zones.links", "zones.outline"}
 			if !slices.Contains(sourced, key) && !slices.Contains(unused, key) {
 				t.Errorf("%s is marked neither fitted nor assumed", key)
 			}

@@ -2,14 +2,12 @@ package calibrate
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
 	"strings"
 
 	"ridesim/city"
 	"ridesim/event"
-	"ridesim/internal/exact"
 	"ridesim/internal/trips"
 	"ridesim/internal/trips/atlas"
 )
@@ -125,90 +123,4 @@ func compareIDs(a, b string) int {
 		return math.MaxInt
 	}
 	return cmp.Or(cmp.Compare(digits(a), digits(b)), cmp.Compare(a, b))
-}
-
-// fitDemand fits the city's hours, then each zone's share and its own hours.
-func (f *fitter) fitDemand() {
-	c, rates, days := f.City, f.calendar.rates(), f.calendar.days()
-	var hours [2][]float64
-	for kind := range rates {
-		f.TripsPerDay[kind] = exact.Sum(rates[kind][:])
-		counts := make([]float64, 24)
-		for hour, rate := range rates[kind] {
-			counts[hour] = rate * float64(days[kind])
-		}
-		// The prior is worth a trip for each hour.
-		hours[kind] = Smooth(counts, f.HourShares(), 24)
-	}
-	level := clamp(f.TripsPerDay[weekend]/f.TripsPerDay[weekday], 0.001, 100)
-	c.Demand.WeekdayHours, c.Demand.WeekendHours, c.Demand.WeekendLevel = Percents(hours[weekday]), Percents(hours[weekend]), Round(level, 3)
-	c.Reference.WeekdayHours, c.Reference.WeekendHours = Percents(rates[weekday][:]), Percents(rates[weekend][:])
-
-	shares := f.zoneShares()
-	for i := range c.Zones {
-		z := &c.Zones[i]
-		z.Demand = Round(f.TripsPerDay[weekday]*shares[weekday][i], 4)
-		if own := shares[weekend][i] / shares[weekday][i]; math.Abs(own-1) > 0.02 {
-			z.WeekendLevel = Round(clamp(level*own, 0.001, 100), 3)
-		}
-	}
-	f.fitZoneHours(weekday, hours[weekday], func(z *city.Zone) *[]float64 { return &z.WeekdayHours })
-	f.fitZoneHours(weekend, hours[weekend], func(z *city.Zone) *[]float64 { return &z.WeekendHours })
-	f.cite(city.Fitted, fmt.Sprintf("From %d trips on %d weekdays and %d weekend days, %s to %s, smoothed where they are few. A zone's demand is its trips on a weekday, %.6g in all.",
-		f.Kept(), days[weekday], days[weekend], f.First, f.Last, Round(f.TripsPerDay[weekday], 4)),
-		"demand.weekday_hours", "demand.weekend_hours", "demand.weekend_level",
-		"zones.demand", "zones.weekend_level", "zones.weekday_hours", "zones.weekend_hours", "reference")
-
-	if spread, ok := f.calendar.dailySpread(); ok {
-		c.Demand.DailySpread = Round(spread, 2)
-		f.cite(city.Fitted, "From the differences between days of one kind.", "demand.daily_spread")
-	} else {
-		c.Demand.DailySpread = city.Bengaluru().Demand.DailySpread
-		f.cite(city.Assumed, "The trips cover too few days, so this is Bengaluru's.", "demand.daily_spread")
-	}
-}
-
-// zoneShares returns each zone's share of the trips on each kind of day. None is zero.
-func (f *fitter) zoneShares() (shares [2][]float64) {
-	n := len(f.from)
-	var counts [2][]float64
-	both := make([]float64, n)
-	for i, from := range f.from {
-		for kind, hours := range &f.zones[from].hours {
-			counts[kind] = append(counts[kind], exact.Sum(hours[:]))
-			both[i] += counts[kind][i]
-		}
-	}
-	// Half a trip for each zone, but never over a hundredth of all the trips.
-	prior := Smooth(both, slices.Repeat([]float64{1 / float64(n)}, n), min(float64(n)/2, exact.Sum(both)/100))
-	var strength Strength
-	strength.Add(counts[weekend], Smooth(counts[weekday], prior, 1))
-	for kind := range shares {
-		shares[kind] = Smooth(counts[kind], prior, strength.Value())
-	}
-	return shares
-}
-
-// fitZoneHours gives a zone hours of its own where its trips are enough to tell them from the city's.
-func (f *fitter) fitZoneHours(kind int, cityHours []float64, field func(*city.Zone) *[]float64) {
-	var strength Strength
-	counted := exact.Shares(f.hourCounts(kind))
-	for _, from := range f.from {
-		strength.Add(f.zones[from].hours[kind][:], counted)
-	}
-	for i, from := range f.from {
-		counts := f.zones[from].hours[kind][:]
-		if exact.Sum(counts) < max(24, strength.Value()/10) {
-			continue
-		}
-		// The city's hours also allow for hours that were watched on fewer days.
-		profile := Smooth(counts, counted, max(24, strength.Value()))
-		for hour, share := range cityHours {
-			if counted[hour] > 0 {
-				share *= profile[hour] / counted[hour]
-			}
-			profile[hour] = Round(100*share, 3)
-		}
-		*field(&f.City.Zones[i]) = profile
-	}
 }

@@ -8,6 +8,9 @@ import (
 	"ridesim/internal/trips"
 )
 
+// fewTrips is what a prior counts for where the data cannot say.
+const fewTrips = 3
+
 // A ratio is observed over expected minutes.
 type ratio struct{ observed, expected, trips float64 }
 
@@ -15,9 +18,8 @@ func (r *ratio) add(observed, expected float64) {
 	*r = ratio{r.observed + observed, r.expected + expected, r.trips + 1}
 }
 
-// toward returns the ratio, drawn toward a prior that counts as a few trips.
-func (r ratio) toward(prior float64) float64 {
-	const priorTrips = 3
+// toward returns the ratio, drawn toward a prior that counts as some trips.
+func (r ratio) toward(prior, priorTrips float64) float64 {
 	if r.trips == 0 {
 		return prior
 	}
@@ -30,6 +32,8 @@ type traffic struct {
 	// Long trips take faster roads, so a route is drawn toward others of about its length.
 	bands  [10]ratio
 	routes map[[2]int]ratio
+	// bandTrips is how many of a route's trips its band counts for.
+	bandTrips float64
 	// scale makes the median trip's slowness 1.
 	scale float64
 }
@@ -38,8 +42,10 @@ func bandOf(km float64) int { return min(max(math.Ilogb(km)+2, 0), 9) }
 
 func (r *traffic) pace(t *trips.Trip) float64 { return r.paces[kindAt(t.Start)][hourAt(t.Start)] }
 
+func (r *traffic) band(km float64) float64 { return r.bands[bandOf(km)].toward(1, fewTrips) }
+
 func (r *traffic) slowness(from, to int, km float64) float64 {
-	return r.routes[[2]int{from, to}].toward(r.bands[bandOf(km)].toward(1)) / r.scale
+	return r.routes[[2]int{from, to}].toward(r.band(km), r.bandTrips) / r.scale
 }
 
 func (r *traffic) minutes(t *trips.Trip) float64 {
@@ -59,17 +65,19 @@ func fitTraffic(timed []trips.Trip) *traffic {
 
 func (r *traffic) fitPaces(timed []trips.Trip) {
 	var all ratio
-	var byHour [24]ratio
+	var around [24]ratio // an hour and the two beside it, on any day
 	var byKind [2][24]ratio
 	for _, t := range timed {
 		km := t.Km * r.slowness(t.Origin, t.Destination, t.Km)
 		all.add(t.Minutes, km)
-		byHour[hourAt(t.Start)].add(t.Minutes, km)
+		for step := 23; step <= 25; step++ {
+			around[(hourAt(t.Start)+step)%24].add(t.Minutes, km)
+		}
 		byKind[kindAt(t.Start)][hourAt(t.Start)].add(t.Minutes, km)
 	}
 	for kind := range byKind {
 		for hour, own := range byKind[kind] {
-			r.paces[kind][hour] = own.toward(byHour[hour].toward(all.observed / all.expected))
+			r.paces[kind][hour] = own.toward(around[hour].toward(all.observed/all.expected, fewTrips), 3*fewTrips)
 		}
 	}
 }
@@ -84,11 +92,29 @@ func (r *traffic) fitRoutes(timed []trips.Trip) {
 		r.routes[key] = route
 		r.bands[bandOf(t.Km)].add(t.Minutes, t.Km*r.pace(t))
 	}
+	r.bandTrips = r.noiseOverSignal(timed)
 	slowness := make([]float64, len(timed))
 	for i, t := range timed {
 		slowness[i] = r.slowness(t.Origin, t.Destination, t.Km)
 	}
 	r.scale = trips.Median(slowness)
+}
+
+// noiseOverSignal returns the variance of trips within a route over that of routes within a band.
+func (r *traffic) noiseOverSignal(timed []trips.Trip) float64 {
+	var within, between float64
+	for i := range timed {
+		t := &timed[i]
+		route := r.routes[[2]int{t.Origin, t.Destination}].toward(0, 0)
+		ofTrip, ofRoute := t.Minutes/(t.Km*r.pace(t))/route-1, route/r.band(t.Km)-1
+		within, between = within+min(ofTrip*ofTrip, 1), between+min(ofRoute*ofRoute, 1)
+	}
+	n, routes := float64(len(timed)), float64(len(r.routes))
+	if routes > n-minFitted {
+		return fewTrips
+	}
+	noise := within / (n - routes)
+	return clamp(noise*n/max(between-routes*noise, 1e-9), 1, 100)
 }
 
 // longDrives returns the median length of a trip, and how much faster the km beyond it go.
@@ -104,7 +130,7 @@ func (r *traffic) longDrives(timed []trips.Trip) (localKm, speedup float64) {
 			beyond.add(t.Minutes/r.pace(t)-localKm, t.Km-localKm)
 		}
 	}
-	return Round(localKm, 2), Round(1/clamp(beyond.toward(1), 0.1, 1), 3)
+	return Round(localKm, 2), Round(1/clamp(beyond.toward(1, fewTrips), 0.1, 1), 3)
 }
 
 // fitSpeeds fits the speeds by hour, the links' minutes and the spread of

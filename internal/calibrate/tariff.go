@@ -17,6 +17,8 @@ const (
 	assumedCostShare = 0.15
 	// A night's fares must be this much higher to count as a surcharge.
 	leastSurcharge = 0.03
+	// The most that a city may charge for a km or a minute.
+	maxRate = 1e5
 )
 
 // A ride is a fare, and what it may depend on. Minutes are the usual ones, as in a quote.
@@ -54,7 +56,7 @@ func (f *fitter) fitTariff(r *traffic) {
 	for _, ride := range rides {
 		km, fares, miss = km+ride.km, fares+ride.fare, miss+math.Abs(ride.fare-ride.quote(&prices))
 	}
-	prices.CostPerKm = Round(assumedCostShare*fares/km, 2)
+	prices.CostPerKm = Round(min(assumedCostShare*fares/km, maxRate), 2)
 	f.City.Prices = prices
 	f.cite(city.Fitted, fmt.Sprintf("By least absolute error, so that flat fares and surges count for little. The mean error is %.0f%% of the mean fare.", 100*miss/fares),
 		"prices.base_fare", "prices.base_km", "prices.per_km", "prices.per_minute", "prices.night_surcharge", "prices.night_from_hour", "prices.night_to_hour")
@@ -66,37 +68,44 @@ func (r ride) quote(p *city.Prices) float64 {
 	return p.Fare(city.Leg{Metres: int32(math.Round(1000 * r.km))}, event.Time(math.Round(60*r.minutes)), r.at).Units()
 }
 
-// fitMeter fits the tariff to fares less the night surcharge of p. It tries
-// base distances coarsely and then finely, and keeps 0 unless one is clearly better.
+// fitMeter fits the tariff to fares less the night surcharge of p. A base
+// distance, and then a rate for minutes, must each be clearly better than none.
 func fitMeter(rides []ride, p city.Prices) city.Prices {
-	best, least := p, math.Inf(1)
-	try := func(baseKm float64) {
-		p.BaseKm = baseKm
-		if miss := fitRates(rides, &p); miss < least {
-			if best, least = p, miss; baseKm == 0 {
-				least *= 0.97
+	const clearly = 0.97
+	var best city.Prices
+	least := math.Inf(1)
+	for _, byMinute := range []bool{false, true} {
+		try := func(baseKm, margin float64) {
+			p.BaseKm = baseKm
+			if miss := fitRates(rides, &p, byMinute); miss < least {
+				best, least = p, miss*margin
 			}
 		}
-	}
-	for halves := range 11 {
-		try(float64(halves) / 2)
-	}
-	if tenths := math.Round(10 * best.BaseKm); tenths > 0 {
-		for _, step := range []float64{-2, -1, 1, 2} {
-			try((tenths + step) / 10)
+		try(0, clearly)
+		for halves := 1.0; halves <= 10; halves++ {
+			try(halves/2, 1)
 		}
+		if tenths := math.Round(10 * best.BaseKm); tenths > 0 {
+			for _, step := range []float64{-2, -1, 1, 2} {
+				try((tenths+step)/10, 1)
+			}
+		}
+		least *= clearly
 	}
 	return best
 }
 
 // fitRates sets the base fare and the rates for a km and a minute, none below
 // zero, and returns the total absolute error. It reweights least squares.
-func fitRates(rides []ride, p *city.Prices) (miss float64) {
-	const terms, rounds = 3, 20
+func fitRates(rides []ride, p *city.Prices, byMinute bool) (miss float64) {
+	const terms, rounds = 3, 12
 	xs, ys, mean := make([][terms]float64, len(rides)), make([]float64, len(rides)), 0.0
 	for i, r := range rides {
 		if xs[i], ys[i] = [terms]float64{1, max(r.km-p.BaseKm, 0), r.minutes}, r.fare; p.Night(r.at) {
 			ys[i] /= 1 + p.NightSurcharge
+		}
+		if !byMinute {
+			xs[i][2] = 0
 		}
 		mean += ys[i] / float64(len(rides))
 	}
@@ -104,11 +113,9 @@ func fitRates(rides []ride, p *city.Prices) (miss float64) {
 	for range rounds {
 		var normal [terms * terms]float64
 		var target [terms]float64
-		miss = 0
 		for i, x := range xs {
 			residual := math.Abs(ys[i] - rates[0] - rates[1]*x[1] - rates[2]*x[2])
 			weight := 1 / max(residual, mean/1e4)
-			miss += residual
 			for j := range terms {
 				target[j] += weight * x[j] * ys[i]
 				for k := range terms {
@@ -123,9 +130,13 @@ func fitRates(rides []ride, p *city.Prices) (miss float64) {
 		if rate*units < mean/1000 {
 			return 0
 		}
-		return Round(rate, 4)
+		return Round(min(rate, maxRate), 4)
 	}
 	p.BaseFare, p.PerKm, p.PerMinute = tidy(rates[0], 1), tidy(rates[1], 5), tidy(rates[2], 15)
+	// Fares are rounded to hundredths, so no fit is better than that.
+	for _, r := range rides {
+		miss += max(math.Abs(r.fare-r.quote(p)), 0.01)
+	}
 	return miss
 }
 

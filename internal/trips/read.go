@@ -25,7 +25,7 @@ const (
 	ZeroDistance
 	ImpossibleDistance
 	ImpossibleDuration
-	NegativeFare
+	ImpossibleFare
 	Reasons
 )
 
@@ -40,7 +40,7 @@ var reasons = [Reasons][2]string{
 	ZeroDistance:       {"zero_distance", "zero distance"},
 	ImpossibleDistance: {"impossible_distance", "impossible distance"},
 	ImpossibleDuration: {"impossible_duration", "impossible duration or speed"},
-	NegativeFare:       {"negative_fare", "negative fare"},
+	ImpossibleFare:     {"impossible_fare", "negative or impossible fare"},
 }
 
 // Code names the reason for scripts.
@@ -53,6 +53,7 @@ const (
 	maxKm      = 300
 	maxMinutes = 6 * 60
 	maxKmh     = 160
+	maxFare    = 1e7
 )
 
 // A LeftOut is a row that gave no trip.
@@ -137,8 +138,8 @@ func (s *Source) read(b *batch, r *row, t *Trip) (why Reason, err error) {
 		return ImpossibleDistance, nil
 	case t.Minutes < 0, t.Minutes > maxMinutes, t.Minutes > 0 && 60*max(km, t.StraightKm/2) > maxKmh*t.Minutes:
 		return ImpossibleDuration, nil
-	case t.Fare < 0:
-		return NegativeFare, nil
+	case t.Fare < 0, t.Fare > maxFare:
+		return ImpossibleFare, nil
 	}
 	return Kept, nil
 }

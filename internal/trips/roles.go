@@ -135,10 +135,13 @@ func (b *batch) assign(o *Options, head [][]string) error {
 		}
 	}
 	for r := range roles {
+		if r > start && !b.has(start) {
+			return b.noStart(head)
+		}
 		if _, given := o.Columns[r.String()]; given {
 			continue
 		}
-		if r == date && (!b.has(start) || mostly(head, b.columns[start], func(t cell.Time) bool { return t.HasDate })) {
+		if r == date && mostly(head, b.columns[start], func(t cell.Time) bool { return t.HasDate }) {
 			continue
 		}
 		for _, pattern := range usualNames[r] {
@@ -153,7 +156,7 @@ func (b *batch) assign(o *Options, head [][]string) error {
 			}
 		}
 	}
-	return b.checkRoles(head)
+	return b.checkPlaces()
 }
 
 // suits settles names such as "pickup", which may hold a time or a place.
@@ -184,15 +187,16 @@ func mostly(head [][]string, column int, test func(cell.Time) bool) bool {
 	return lead >= 0 && slices.ContainsFunc(head, func(cells []string) bool { return !cell.Blank(cells[column]) })
 }
 
-func (b *batch) checkRoles(head [][]string) error {
-	if !b.has(start) {
-		for _, pattern := range usualNames[start] {
-			for _, i := range b.find(func(i int) bool { return pattern.MatchString(cell.Squash(b.header[i])) }) {
-				return fmt.Errorf("column %q holds values such as %.40q, not times of day: write them like 2024-01-31 17:45, or name another with --column start=NAME", b.header[i], head[0][i])
-			}
+func (b *batch) noStart(head [][]string) error {
+	for _, pattern := range usualNames[start] {
+		if found := b.find(func(i int) bool { return pattern.MatchString(cell.Squash(b.header[i])) }); found != nil {
+			return fmt.Errorf("column %q holds values such as %.40q, not times of day: write them like 2024-01-31 17:45, or name another with --column start=NAME", b.header[found[0]], head[0][found[0]])
 		}
-		return fmt.Errorf("no column is known to hold the time at which a trip starts: name it with --column start=NAME; %s", b.listing())
 	}
+	return fmt.Errorf("no column is known to hold the time at which a trip starts: name it with --column start=NAME; %s", b.listing())
+}
+
+func (b *batch) checkPlaces() error {
 	for _, pair := range [][2]role{{originLat, originLon}, {originLon, originLat}, {destinationLat, destinationLon}, {destinationLon, destinationLat}} {
 		if b.has(pair[0]) && !b.has(pair[1]) {
 			return fmt.Errorf("there is a column for %s and none for %s: name it with --column %[2]s=NAME; %s", pair[0], pair[1], b.listing())
