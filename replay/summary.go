@@ -16,7 +16,10 @@ type Summary struct {
 	Requests     int64        `json:"requests"`
 	Served       int64        `json:"served"`
 	Transitions  int64        `json:"transitions"`
+	Funnel       event.Stages `json:"funnel"`
 	Curve        []Point      `json:"curve"`
+
+	fates event.Funnel
 }
 
 // A Point is one day of the fleet's curve.
@@ -38,6 +41,8 @@ func (s *Summary) Add(day *event.Day, totals event.Totals, link event.Digest) {
 	s.Requests += totals.Requests()
 	s.Served += totals.ByFate[event.Served]
 	s.Transitions += totals.Transitions
+	s.fates.Add(totals.Funnel)
+	s.Funnel = s.fates.Stages()
 	s.Curve = append(s.Curve, Point{day.Number, day.Date, totals.NetPerHour(), totals.ServedShare(), totals})
 }
 

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"ridesim/city"
-	"ridesim/internal/settings"
 )
 
 const builtIn = "bengaluru"
@@ -63,15 +62,6 @@ func besideFile(scenarioPath, name string) string {
 		return name
 	}
 	return filepath.Join(filepath.Dir(scenarioPath), name)
-}
-
-// Open returns the source that is a scenario file.
-func Open(path string) (Source, error) {
-	file, err := readFile(path, settings.MaxFileBytes)
-	if err != nil {
-		return Source{}, fmt.Errorf("cannot read the scenario: %w", err)
-	}
-	return Source{File: file, Path: path}, nil
 }
 
 // readFile stops one byte past a limit, which is enough for a parser to refuse the file.

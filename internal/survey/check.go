@@ -22,6 +22,8 @@ type Check struct {
 	Weekend  *HoursCheck `json:"weekend_hours"`
 	Zones    *ZonesCheck `json:"zones"`
 	MeanTrip *TripCheck  `json:"mean_trip"`
+	// Funnel takes a fleet: see [CompareFunnel].
+	Funnel *FunnelCheck `json:"funnel,omitempty"`
 	// These are compared with real trips only.
 	AllDays     *HoursCheck `json:"hours,omitempty"`
 	MeanMinutes *MeanCheck  `json:"mean_minutes,omitempty"`

@@ -33,9 +33,15 @@ func (a *app) cityCheckCommand() *cobra.Command {
 			return usagef("TRIPS is missing: name the files of trips that these flags describe")
 		}
 		check := survey.Compare(survey.Simulate(s.Model, s.Seed), survey.Reference(s.Model.City))
+		if check.Funnel, err = survey.CompareFunnel(cmd.Context(), s.Setup()); err != nil {
+			return err
+		}
 		return a.print(check, func() error {
 			a.say("%s: %s simulated riders, beside the real figures that the city was fitted to", s.Model.Name, term.Count(check.Riders))
-			return a.printCheck(&check, s.Model.Currency)
+			if err := a.printCheck(&check, s.Model.Currency); err != nil || check.Funnel == nil {
+				return err
+			}
+			return a.printFunnelCheck(check.Funnel)
 		})
 	}
 	return cmd

@@ -23,8 +23,9 @@ type scenarioFlags struct {
 
 func addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	f := &scenarioFlags{cmd: cmd}
-	cmd.Flags().StringVar(&f.file, "scenario", "", "a scenario `file` in TOML")
-	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "set any scenario key, as `KEY=VALUE`; 'ridesim scenario' lists them")
+	cmd.Flags().StringVar(&f.file, "scenario", "", "a scenario `file` in TOML, or a name from 'ridesim scenario'")
+	_ = cmd.RegisterFlagCompletionFunc("scenario", completeScenario) // fails only if the flag is missing
+	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "set any scenario key, as `KEY=VALUE`; 'ridesim scenario --keys' lists them")
 	f.key("city", "the city: bengaluru (the default) or a city `file`")
 	f.key("drivers", "the `number` of drivers (default 1000)")
 	f.key("requests-per-day", "the mean `number` of requests on a weekday (default 18 per driver)")

@@ -18,7 +18,7 @@ func (a *app) policiesCommand() *cobra.Command {
 					a.say("%-12ssees: %s", "", kind.Sees)
 				}
 				a.say("")
-				a.say("Give settings after a colon, as in --policy q:alpha=0.05,rule=sarsa. 'ridesim scenario' lists them.")
+				a.say("Give settings after a colon, as in --policy q:alpha=0.05,rule=sarsa. 'ridesim scenario --keys' lists them.")
 				return nil
 			})
 		},

@@ -60,6 +60,7 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 		return err
 	}
 	defer run.Close()
+	warnOfMissedShocks(ctx, run.Scenario)
 
 	bar, shown := term.Progress(a.err, "simulating days", run.Scenario.Days), 0
 	f.options.OnDay = func(s *replay.Summary) {

@@ -30,6 +30,7 @@ func (a *app) printSummary(log *replay.Log, s *replay.Summary) error {
 	}
 	a.say("")
 	a.say("%s requests, %s served, %s transitions.", term.Count(s.Requests), term.Count(s.Served), term.Count(s.Transitions))
+	a.sayFunnel(s.Funnel)
 	a.say("Digest %.16s, tables %.16s.", s.Digest, s.TablesDigest)
 	return nil
 }
