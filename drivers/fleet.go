@@ -83,14 +83,26 @@ func (f *Fleet) Hear(tick *event.Tick) {
 }
 
 // Clone returns an independent fleet at the same moment, with no watchers.
-func (f *Fleet) Clone() *Fleet {
+func (f *Fleet) Clone() *Fleet { return f.clone((*learner.Table).Clone) }
+
+// Borrow is Clone at a cost that owes nothing to the size of the tables. The
+// copy writes on this fleet's own, and the next Borrow undoes that. From the
+// first call on, the fleet serves only to be borrowed, by one copy at a time.
+func (f *Fleet) Borrow() *Fleet {
+	return f.clone(func(t *learner.Table) *learner.Table {
+		t.Rewind()
+		return t
+	})
+}
+
+func (f *Fleet) clone(copyOf func(*learner.Table) *learner.Table) *Fleet {
 	c := &Fleet{Map: f.Map, Plan: f.Plan, Range: f.Range, day: f.day, date: f.date, key: f.key, heat: slices.Clip(f.heat)}
 	c.drivers = slices.Clone(f.drivers)
 	for _, original := range f.groups {
 		g := *original
 		g.fleet, c.groups = c, append(c.groups, &g)
 		if g.pool != nil {
-			g.pool = g.pool.Clone()
+			g.pool = copyOf(g.pool)
 		}
 		if g.outlook != nil {
 			outlook := *g.outlook
@@ -99,7 +111,7 @@ func (f *Fleet) Clone() *Fleet {
 		for here := g.members.Within(f.Range); here.Len() > 0; here.First++ {
 			d, table := c.driver(here.First), g.pool
 			if table == nil && d.agent.Table != nil {
-				table = d.agent.Table.Clone()
+				table = copyOf(d.agent.Table)
 			}
 			d.group, d.agent = &g, d.agent.Clone(table)
 			d.agent.Watch = nil

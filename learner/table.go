@@ -18,6 +18,8 @@ type Table struct {
 
 	visited int    // cells with a visit
 	digest  uint64 // the sum over cells of fingerprint(now) − fingerprint(when new)
+
+	mark *mark // see Rewind
 }
 
 // startingWeight is how many minutes of experience the starting rate counts for.
@@ -57,11 +59,14 @@ func (t *Table) Digest() uint64 {
 // Clone returns an independent copy.
 func (t *Table) Clone() *Table {
 	c := *t
-	c.values, c.visits = slices.Clone(t.values), slices.Clone(t.visits)
+	c.values, c.visits, c.mark = slices.Clone(t.values), slices.Clone(t.visits), nil
 	return &c
 }
 
 func (t *Table) set(cell int32, value float64, visits uint16) {
+	if t.mark != nil {
+		t.mark.overwritten = append(t.mark.overwritten, overwritten{t.values[cell], cell, t.visits[cell]})
+	}
 	if t.visits[cell] == 0 && visits > 0 {
 		t.visited++
 	}
