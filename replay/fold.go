@@ -107,8 +107,8 @@ func (f *Fold) Next() (*event.Day, error) {
 // relive replaces the tape's logged table digest with the one it recomputes.
 func (f *Fold) relive(day *event.Day, id event.Driver) error {
 	tape := day.Tapes[id]
-	if err := f.shift.Decode(tape, id, f.log.Map.Zones()); err != nil {
-		return fmt.Errorf("the log is damaged: it holds %w", err)
+	if err := f.log.Decode(&f.shift, day, id); err != nil {
+		return err
 	}
 	table, err := f.Fleet.Relive(&f.shift)
 	if err != nil {

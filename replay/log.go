@@ -126,3 +126,11 @@ func (l *Log) Day(number int, part Part) (*event.Day, error) {
 		return nil
 	})
 }
+
+// Decode replaces a shift with a driver's on a day that was read with her in its part.
+func (l *Log) Decode(shift *event.Shift, day *event.Day, id event.Driver) error {
+	if err := shift.Decode(day.Tapes[id], id, l.Map.Zones()); err != nil {
+		return fmt.Errorf("the log is damaged: it holds %w", err)
+	}
+	return nil
+}

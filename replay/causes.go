@@ -1,0 +1,145 @@
+package replay
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"ridesim/event"
+	"ridesim/learner"
+)
+
+// A Reach is how far a fare's credit got: by the shift's end, each unit of the
+// fare had added Share to the value of the option taken at a decision.
+type Reach struct {
+	Decision DecisionID `json:"decision"`
+	Share    float64    `json:"share"`
+}
+
+// faintestReach is the smallest share worth listing.
+const faintestReach = 0.001
+
+// traceFares fills in where each fare's credit went, the running rate aside.
+func (p *past) traceFares(decisions []Decision) {
+	r := p.today
+	var stakes []stake
+	for _, taught := range r.acts {
+		stakes = r.sweep(p.method.Blame(p.spell(taught, r.menus[taught].chosen)), stakes)
+		for k := taught; k < len(stakes); k++ {
+			if d := &decisions[k]; d.RewardParts.Fare > 0 && stakes[k].Target() >= faintestReach {
+				d.Reached = append(d.Reached, Reach{r.id(taught), stakes[k].Target()})
+			}
+		}
+	}
+	for k := range decisions {
+		slices.SortStableFunc(decisions[k].Reached, func(a, b Reach) int { return cmp.Compare(b.Share, a.Share) })
+	}
+}
+
+// A Flag marks a usual cause of a poor decision. It is a hint, not a verdict.
+type Flag struct {
+	// Code is untried, lucky, stale or crowded.
+	Code string `json:"code"`
+	Text string `json:"text"`
+	// Decision is the lucky ride.
+	Decision DecisionID `json:"decision,omitzero"`
+}
+
+const (
+	// Evidence is stale once it is this many days old.
+	staleDays = 14
+	// A zone is crowded if it has this many free drivers, and more than its requests over crowdMaps heat maps.
+	crowdSize = 5
+	crowdMaps = 6
+)
+
+// flag looks for the usual causes behind each option that she took.
+func (p *past) flag(ctx context.Context, decisions []Decision) error {
+	written := map[int32]int{} // the day of each cell's latest update
+	note := func(day int, updates []*learner.Update) {
+		for _, u := range updates {
+			for _, w := range u.Writes {
+				written[w.Cell] = day
+			}
+		}
+	}
+	for _, c := range p.chapters {
+		if c.own != nil {
+			note(c.day, c.own.updates)
+		}
+	}
+	for k := range decisions {
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+		flags := []Flag{p.crowded(k)}
+		if m := &p.today.menus[k]; len(m.estimates) > 0 && m.estimates[m.chosen].Scale != 0 {
+			note(p.today.day, p.today.updates[:m.learned])
+			flags = append(flags, p.untried(k), p.lucky(k), p.stale(k, written))
+		}
+		decisions[k].Flags = slices.DeleteFunc(flags, func(f Flag) bool { return f.Code == "" })
+	}
+	return nil
+}
+
+func (p *past) untried(k int) Flag {
+	if m := &p.today.menus[k]; m.visits[m.chosen] > 0 {
+		return Flag{}
+	}
+	return Flag{Code: "untried", Text: "a cell behind this value had never been updated"}
+}
+
+// lucky looks for one ride that gave more than half of all that her past added to a value.
+func (p *past) lucky(k int) Flag {
+	if p.method.Pooled {
+		return Flag{}
+	}
+	blame := p.method.Blame(p.spell(k, p.today.menus[k].chosen))
+	var stakes []stake
+	var ride DecisionID
+	var gains, largest float64
+	for _, c := range slices.Backward(p.behind(k)) {
+		stakes = c.own.sweep(blame, stakes)
+		for i, s := range stakes {
+			s.Centring = 0
+			reward, _ := c.own.reward(i)
+			gain := max(s.of(reward), 0)
+			if gains += gain; gain > largest && c.own.steps[i+1].Last.Result == event.Rode {
+				ride, largest = c.own.id(i), gain
+			}
+		}
+	}
+	if largest <= gains/2 {
+		return Flag{}
+	}
+	return Flag{"lucky", fmt.Sprintf("one ride, %s, gave %.0f%% of what her past added to this value", ride, 100*largest/gains), ride}
+}
+
+func (p *past) stale(k int, written map[int32]int) Flag {
+	oldest, since := int32(0), p.today.day
+	for _, term := range p.spell(k, p.today.menus[k].chosen).Terms {
+		if day, ok := written[term.Cell]; ok && day < since {
+			oldest, since = term.Cell, day
+		}
+	}
+	if p.today.day-since < staleDays {
+		return Flag{}
+	}
+	return Flag{Code: "stale", Text: fmt.Sprintf("“%s” was last updated on day %d", p.cellName(oldest), since)}
+}
+
+// crowded reads her heat maps of the zone that she chose to wait in or drive to.
+func (p *past) crowded(k int) Flag {
+	menu, heat := &p.today.menus[k], p.heatUntil(p.today.steps[k].Time)
+	option, requests := menu.options[menu.chosen], int32(0)
+	for _, h := range heat[max(len(heat)-crowdMaps, 0):] {
+		requests += h.Requests[option.To]
+	}
+	free := heat[len(heat)-1].Free[option.To]
+	if option.Verb == event.Take || free < crowdSize || free <= requests {
+		return Flag{}
+	}
+	return Flag{Code: "crowded", Text: fmt.Sprintf("free drivers in %s: %d; requests there in the last %.0f minutes: %d",
+		p.fold.log.Map.Places[option.To].Name, free, (crowdMaps * event.HeatInterval).Minutes(), requests)}
+}
