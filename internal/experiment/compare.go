@@ -103,7 +103,7 @@ func (c Comparison) Run(ctx context.Context, runner Runner) (*Report, error) {
 		runs := byArm[i+1]
 		contender := Contender{c.standing(c.Arms[i], runs, baseline), judgement, map[string]Interval{}}
 		for _, m := range Metrics {
-			contender.Differences[m.Key] = estimate(minus(m.sample(runs), m.sample(baseline)))
+			contender.Differences[m.Key] = Estimate(minus(m.sample(runs), m.sample(baseline)))
 		}
 		report.Results = append(report.Results, contender)
 	}
@@ -145,7 +145,7 @@ func (c Comparison) standing(arm Arm, runs, baseline []Replicate) Standing {
 	curve = append(curve, scores(runs))
 	s.Learning = &Learning{
 		Gain:          difference(scores(runs), curve[0]),
-		ExploringCost: estimate(each(runs, func(r Replicate) float64 { return r.result.ExploringCost })),
+		ExploringCost: Estimate(each(runs, func(r Replicate) float64 { return r.result.ExploringCost })),
 	}
 	for i, day := range append(c.checkpoints(), c.TrainDays) {
 		s.Learning.Curve = append(s.Learning.Curve, Checkpoint{day, stat.Mean(curve[i], nil), difference(curve[i], scores(baseline))})

@@ -47,7 +47,8 @@ type Interval struct {
 	High Number  `json:"high"`
 }
 
-func estimate(sample []float64) Interval {
+// Estimate returns the interval of a sample that is not empty.
+func Estimate(sample []float64) Interval {
 	mean, stdErr, t := student(sample)
 	if len(sample) < 2 {
 		return Interval{mean, missing, missing}
@@ -97,7 +98,7 @@ type Difference struct {
 }
 
 func difference(sample, baseline []float64) Difference {
-	d := estimate(minus(sample, baseline))
+	d := Estimate(minus(sample, baseline))
 	percent := Number(math.Abs(stat.Mean(baseline, nil)) / 100)
 	return Difference{d.Mean, d.Low, d.High, Number(d.Mean) / percent, d.Low / percent, d.High / percent}
 }
