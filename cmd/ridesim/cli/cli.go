@@ -95,6 +95,8 @@ func (a *app) root() *cobra.Command {
 		a.replayCommand(),
 		a.verifyCommand(),
 		a.tableCommand(),
+		a.serveCommand(),
+		a.reportCommand(),
 		a.compareCommand(),
 		a.cityCommand(),
 		a.versionCommand(),

@@ -21,6 +21,7 @@ type runFlags struct {
 	scenario *scenarioFlags
 	log      string
 	resume   bool
+	live     liveFlags
 	options  runner.Options
 }
 
@@ -37,6 +38,10 @@ func (a *app) runCommand() *cobra.Command {
 			if shards := f.options.Shards; cmd.Flag("shards").Changed && (shards < 1 || shards > maxShards) {
 				return usagef("--shards is %d, and must be from 1 to %d", shards, maxShards)
 			}
+			if err := f.live.listen(cmd); err != nil {
+				return err
+			}
+			defer f.live.close()
 			return a.run(cmd.Context(), &f)
 		},
 	}
@@ -46,6 +51,7 @@ func (a *app) runCommand() *cobra.Command {
 	cmd.Flags().StringVar(&f.log, "log", "", "the log `file`, never overwritten (default the first free run-N.ridelog)")
 	cmd.Flags().BoolVar(&f.resume, "resume", false, "finish the interrupted run in --log")
 	cmd.Flags().IntVar(&f.options.Shards, "shards", 0, "the `number` of driver shards; it changes no result (default by the fleet's size)")
+	f.live.add(cmd)
 	return cmd
 }
 
@@ -61,6 +67,7 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	}
 	defer run.Close()
 	warnOfMissedShocks(ctx, run.Scenario)
+	f.live.show(ctx, run, f.log)
 
 	bar, shown := term.Progress(a.err, "simulating days", run.Scenario.Days), 0
 	f.options.OnDay = func(s *replay.Summary) {
@@ -77,15 +84,20 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 		return fmt.Errorf("%w; the log holds %d of %d days, and 'ridesim run --resume --log %s' goes on from there",
 			err, run.Log.Days(), run.Scenario.Days, term.Quote(f.log))
 	}
-	return a.print(runResult{summary, f.log}, func() error {
+	err = a.print(runResult{summary, f.log}, func() error {
 		if err := a.printSummary(run.Log, summary); err != nil {
 			return err
 		}
 		a.say("The log is %s (%s), after %.1f s.", f.log, term.Bytes(run.Size()), time.Since(started).Seconds())
 		return a.suggest(
 			"replay "+term.Quote(f.log), "rebuild every table and curve from the log",
+			"serve "+term.Quote(f.log), "see it in a browser",
 		)
 	})
+	if err != nil {
+		return err
+	}
+	return f.live.linger(ctx, run, f.log)
 }
 
 type runResult struct {

@@ -19,7 +19,7 @@ func (a *app) printSummary(log *replay.Log, s *replay.Summary) error {
 		return err
 	}
 	t := term.NewTable(term.Left(""), term.Right("net/hour"), term.Right("served"), term.Right("rider wait"), term.Right("empty km"), term.Right("exploring"))
-	for _, days := range firstAndLastWeek(s.Curve) {
+	for _, days := range replay.FirstAndLastWeek(s.Curve) {
 		sum := replay.Sum(days)
 		t.Row(dayRange(days[0].Day, days[len(days)-1].Day), term.Money(log.Map.Currency, sum.NetPerHour(), 2), term.Percent(sum.ServedShare()),
 			fmt.Sprintf("%.1f min", sum.WaitMinutes()), term.Percent(sum.EmptyShare()), term.Percent(sum.ExploredShare()))
@@ -52,15 +52,6 @@ func describeFleet(log *replay.Log) string {
 		parts = append(parts, plural(g.Drivers, "driver")+" on "+g.Policy)
 	}
 	return strings.Join(parts, " and ")
-}
-
-// firstAndLastWeek returns both ends of a curve, in whole weeks so that they
-// have the same weekends, or all of a curve that is shorter than two.
-func firstAndLastWeek[T any](curve []T) [][]T {
-	if len(curve) < 14 {
-		return [][]T{curve}
-	}
-	return [][]T{curve[:7], curve[len(curve)-7:]}
 }
 
 func dayRange(first, last int) string {

@@ -1,0 +1,96 @@
+// Shows the view that the address names, and follows a run that is still coming in.
+
+/** @import { Context, Overview, Run } from "./types.js" */
+import { ask, offline } from "./api.js";
+import { fill, h, keepingFocus } from "./dom.js";
+import { capital, number, plural, setCurrency } from "./format.js";
+import { current, href } from "./route.js";
+import { frame } from "./shell.js";
+import { hideTip } from "./tooltip.js";
+import { cityView } from "./views/city.js";
+import { overviewView } from "./views/overview.js";
+import { notice } from "./widgets.js";
+
+/** @type {Map<string, {tab: string, render: (context: Context) => Promise<Node[]>}>} */
+const views = new Map([
+  ["overview", { tab: "overview", render: overviewView }],
+  ["city", { tab: "city", render: cityView }],
+]);
+const tabs = [["overview", "Overview"], ["city", "City"], ...(offline ? [] : [["shift", "Debugger"]])];
+const pollMs = 400;
+
+const nav = h("nav", { "aria-label": "Views" }), status = h("span", { class: "status", id: "status" });
+const main = frame(nav, status);
+/** @type {Run} */
+let run;
+/** @type {Overview} */
+let overview;
+let visit = new AbortController(), shown = "";
+
+/** The old view stays on the page until the new one is ready. */
+async function show() {
+  visit.abort();
+  const { signal } = (visit = new AbortController()), { view, params } = current(), entry = views.get(view);
+  fill(nav, tabs.map(([tab, name]) => h("a", { id: `tab-${tab}`, href: href(tab), "aria-current": tab === entry?.tab && "page" }, name)));
+  main.ariaBusy = "true";
+  let nodes;
+  if (!entry) nodes = [failure(new Error(`there is no view named "${view}"`))];
+  else if (overview.days === 0) nodes = [empty()];
+  else nodes = await entry.render({ run, overview, params, signal }).catch((error) => [failure(error)]);
+  if (signal.aborted) return;
+  hideTip();
+  keepingFocus(() => fill(main, nodes));
+  main.ariaBusy = "false";
+  document.title = `${main.querySelector("h1")?.textContent} · ${run.file} · ridesim`;
+  if (shown && shown !== view) {
+    scrollTo(0, 0);
+    main.focus({ preventScroll: true });
+  }
+  shown = view;
+}
+
+/** @param {Error} error */
+const failure = (error) => notice("This cannot be shown", h("p", { role: "alert" }, `${capital(error.message)}.`), h("a", { href: href("overview") }, "Back to the overview"));
+
+const empty = () => overview.state === "incomplete"
+  ? notice("This log has no days", h("p", {}, "The run stopped before its first day was logged. 'ridesim run --resume' finishes it."))
+  : notice("Waiting for the first day", h("p", {}, "This page fills in as the run goes on."));
+
+function showStatus() {
+  const { state, days, logged } = overview;
+  status.dataset.state = state;
+  fill(status, {
+    running: `Live: day ${number(days)}`,
+    replaying: `Replaying day ${number(days)} of ${number(logged)}`,
+    incomplete: `Incomplete: ${plural(days, "day")}`,
+    complete: run.file,
+  }[state]);
+}
+
+async function follow() {
+  while (overview.state === "running" || overview.state === "replaying") {
+    await new Promise((resolve) => setTimeout(resolve, pollMs));
+    // A redraw would take a half-typed number away.
+    if (current().view === "overview" && document.activeElement instanceof HTMLInputElement) continue;
+    const before = overview.days;
+    overview = await ask("overview");
+    showStatus();
+    if (overview.days !== before && (before === 0 || current().view === "overview")) await show();
+  }
+}
+
+try {
+  main.ariaBusy = "true";
+  fill(main, notice("Reading the log…"));
+  [run, overview] = await Promise.all([ask("run"), ask("overview"), document.fonts.load("600 11px Inter")]);
+  setCurrency(run.currency);
+  showStatus();
+  addEventListener("hashchange", show);
+  await show();
+  await follow();
+} catch (error) {
+  main.ariaBusy = "false";
+  status.dataset.state = "lost";
+  fill(status, "Stopped");
+  fill(main, failure(/** @type {Error} */ (error)));
+}
