@@ -41,9 +41,12 @@ func (c *record) quote(r *event.Request) error {
 	if hour := r.Time.ClockHour(); (hour-p.NightFromHour+24)%24 < (p.NightToHour-p.NightFromHour+24)%24 {
 		want *= 1 + p.NightSurcharge
 	}
-	surge := 1.0
-	if prices := c.Heat[r.Time/event.HeatInterval].Surge; len(prices) > 0 {
-		surge = float64(prices[r.Origin]) / 100
+	surge, floor := c.surge(r), c.Rules.SurgeFloor
+	if c.Rules.SurgeCap == 1 {
+		floor = 1
+	}
+	if 100*surge < 100*floor-rounding || 100*surge > 100*c.Rules.SurgeCap+rounding {
+		return fmt.Errorf("its price is %v times the tariff", surge)
 	}
 	// The tariff is rounded, and so is its multiple.
 	gap, slack := float64(r.Fare)-100*want*surge, rounding*(1+surge)
@@ -51,6 +54,14 @@ func (c *record) quote(r *event.Request) error {
 		return fmt.Errorf("the fare is %v for %d m, not %.2f for %d m", r.Fare.Units(), r.Metres, want*surge, leg.Metres)
 	}
 	return nil
+}
+
+// surge returns the multiple of the tariff on the heat map when a request was made.
+func (c *record) surge(r *event.Request) float64 {
+	if prices := c.Heat[r.Time/event.HeatInterval].Surge; len(prices) > 0 {
+		return float64(prices[r.Origin]) / 100
+	}
+	return 1
 }
 
 // rounding is how far, in hundredths, a rounded amount may be from the true one.

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"ridesim/event"
+	"ridesim/market"
 )
 
 // places follows each driver through her day: she is in one zone or on one
@@ -64,7 +65,8 @@ func (c *record) turn(first, step *event.Step) error {
 		return fmt.Errorf("her shift ends at %s", first.ShiftEnd.Clock())
 	case ending && step.Homeward.Metres != c.Map.Leg(step.Zone, first.Zone).Metres:
 		return errors.New("her last drive does not take her home")
-	case len(step.Offers) > c.Rules.MaxOffers || ending && len(step.Offers) > 0:
+	case len(step.Offers) > c.Rules.MaxOffers || ending && len(step.Offers) > 0,
+		len(step.Offers) > 1 && c.Rules.Dispatch != market.Broadcast:
 		return fmt.Errorf("she has %d offers", len(step.Offers))
 	}
 	for _, offer := range step.Offers {

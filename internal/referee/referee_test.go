@@ -12,10 +12,12 @@ import (
 	"ridesim/internal/scenario"
 )
 
-// honestDay simulates a day in which drivers wait, move, decline, lose and ride.
-func honestDay(t *testing.T, sets ...string) (*Referee, *event.Day) {
+// honestDay simulates a day in which drivers wait, move, decline, lose, ride and are stood up.
+func honestDay(t *testing.T) (*Referee, *event.Day) {
 	t.Helper()
-	s, err := scenario.Resolve(scenario.Source{Sets: append([]string{"drivers=100", "policy=random", "prices.commission=0.2"}, sets...)})
+	s, err := scenario.Resolve(scenario.Source{Sets: []string{
+		"drivers=100", "policy=random", "prices.commission=0.2", "market.pickup_limit_minutes=15", "market.rider_cancel_rate=0.02",
+	}})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -113,6 +115,8 @@ func TestEachCheckerCatchesADoctoredDay(t *testing.T) {
 		{ErrRequests, "past anyone's patience", func(c *record) { c.request(event.NoDriver).Waited = 451 }},
 		{ErrRequests, "within anyone's patience", func(c *record) { c.request(event.NoDriver).Waited = 140 }},
 		{ErrRequests, "before any driver could see it", func(c *record) { r := c.request(event.NoDriver); r.Fate, r.Waited = event.TooFar, 0 }},
+		{ErrRequests, "no cause", func(c *record) { c.request(event.NoDriver).Fate = event.TooDear }},
+		{ErrRequests, "no cause", func(c *record) { c.request(event.RiderCancelled).Fate = event.DriverCancelled }},
 		{ErrRequests, "out of order", func(c *record) { c.Requests = append(c.Requests, *c.request(event.NoDriver)) }},
 
 		{ErrPlaces, "two turns at once", func(c *record) { before, step := c.after(event.Moved); step.Time = before.Time }},
@@ -121,6 +125,7 @@ func TestEachCheckerCatchesADoctoredDay(t *testing.T) {
 		{ErrPlaces, "after a booking that took", func(c *record) { c.ride().Trip -= 61 }},
 		{ErrPlaces, "its outcome waited", func(c *record) { c.outcome(event.Moved).Last = event.Outcome{} }},
 		{ErrPlaces, "she drove", func(c *record) { c.outcome(event.Moved).Last.EmptyMetres-- }},
+		{ErrPlaces, "she drove", func(c *record) { c.outcome(event.Cancelled).Last.PaidMetres = 1 }},
 		{ErrPlaces, "on the road", func(c *record) { c.outcome(event.Rode).Stage = event.Offered }},
 		{ErrPlaces, "her shift ends", func(c *record) { c.shifts[0].Steps[0].ShiftEnd -= 5 * event.Hour }},
 		{ErrPlaces, "take her home", func(c *record) { c.lastStep().Homeward.Metres++ }},
@@ -129,6 +134,10 @@ func TestEachCheckerCatchesADoctoredDay(t *testing.T) {
 
 		{ErrMoney, "the fare is", func(c *record) { c.request(event.NoDriver).Fare += 2 }},
 		{ErrMoney, "the fare is", func(c *record) { c.request(event.NoDriver).Fare -= 2 }},
+		{ErrMoney, "1.5 times the tariff", func(c *record) {
+			c.Heat[c.ride().Time/event.HeatInterval].Surge = slices.Repeat([]int32{150}, c.Map.Zones())
+		}},
+		{ErrMoney, "her fare", func(c *record) { c.outcome(event.Cancelled).Last.Fare = 100 }},
 		{ErrMoney, "her fare", func(c *record) { c.outcome(event.Rode).Last.Fare++ }},
 		{ErrMoney, "her commission", func(c *record) { c.outcome(event.Rode).Last.Fee += 2 }},
 		{ErrMoney, "her pay", func(c *record) { c.taken().Pay++ }},

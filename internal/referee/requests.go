@@ -52,6 +52,9 @@ func (c *record) ending(r *event.Request, claims int) error {
 	switch {
 	case r.Fate == event.Open || r.Fate >= event.Fates:
 		return errors.New("it never ended")
+	case r.Fate == event.TooDear && c.surge(r) <= 1, r.Fate == event.TooFar && c.Rules.PickupLimitMinutes == 0,
+		r.Fate == event.RiderCancelled && c.Rules.RiderCancelRate == 0, r.Fate == event.DriverCancelled && c.Rules.DriverCancelRate == 0:
+		return errors.New("the rules give no cause for that")
 	case r.Fate.Booked() && claims != 1:
 		return fmt.Errorf("%d drivers had it", claims)
 	case (r.Fate == event.Served) != (r.Trip > 0):
