@@ -73,7 +73,7 @@ func (l *Log) Highlights(ctx context.Context, s Scope, each int) (*Highlights, e
 				return nil, err
 			}
 			overview, _ := l.overview(day, r, fold.Fleet.Agent(id).Method)
-			if all = append(all, overview); dawn != nil {
+			if all = append(all, overview); overview.HasTable {
 				learners = append(learners, overview)
 			}
 		}

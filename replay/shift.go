@@ -32,6 +32,7 @@ type Overview struct {
 	Rides      int64   `json:"rides"`
 	Net        float64 `json:"net"`
 	NetPerHour float64 `json:"net_per_hour"`
+	HasTable   bool    `json:"has_table"`
 	Ledger
 }
 
@@ -157,7 +158,7 @@ func (l *Log) overview(day *event.Day, r *record, method *learner.Method) (Overv
 	return Overview{
 		Driver: first.Driver.Number(), Day: day.Number, Date: day.Date, Policy: l.Plan.Groups[group].Policy,
 		Home: l.Map.Places[first.Zone].Name, HomeIndex: first.Zone, Start: first.Time.Clock(), End: (last.Time + last.Homeward.Seconds).Clock(),
-		Hours: work.Hours(), Rides: work.Rides, Net: work.Net(), NetPerHour: work.NetPerHour(), Ledger: ledger,
+		Hours: work.Hours(), Rides: work.Rides, Net: work.Net(), NetPerHour: work.NetPerHour(), HasTable: method != nil, Ledger: ledger,
 	}, entries
 }
 

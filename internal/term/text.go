@@ -44,6 +44,18 @@ func Quote(arg string) string {
 	return "'" + escape.Replace(Safe(arg)) + "'"
 }
 
+// Clip cuts text that is wider than the given columns, and marks the cut.
+func Clip(text string, columns int) string {
+	if text = Safe(text); width(text) <= columns {
+		return text
+	}
+	kept := ""
+	for letters := uniseg.NewGraphemes(text); letters.Next() && width(kept)+letters.Width() < columns; {
+		kept += letters.Str()
+	}
+	return kept + "…"
+}
+
 // width counts the terminal columns that text takes.
 func width(text string) int { return uniseg.StringWidth(text) }
 

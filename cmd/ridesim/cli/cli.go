@@ -17,6 +17,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ridesim/internal/term"
+	"ridesim/replay"
 )
 
 // Main runs the command that the process was started with, and exits.
@@ -44,7 +45,7 @@ func Execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		err = usageError{fmt.Errorf("%w; see '%s --help'", err, cmd.CommandPath())}
 	}
 	fmt.Fprintln(stderr, "ridesim:", term.Safe(err.Error()))
-	if errors.As(err, new(usageError)) {
+	if errors.As(err, new(usageError)) || errors.As(err, new(replay.QueryError)) {
 		return 2
 	}
 	return 1
@@ -95,6 +96,10 @@ func (a *app) root() *cobra.Command {
 		a.replayCommand(),
 		a.verifyCommand(),
 		a.tableCommand(),
+		a.shiftCommand(),
+		a.blameCommand(),
+		a.forkCommand(),
+		a.diffCommand(),
 		a.serveCommand(),
 		a.reportCommand(),
 		a.compareCommand(),

@@ -12,19 +12,33 @@ import (
 
 func (a *app) replayCommand() *cobra.Command {
 	var driver int
+	var sets []string
 	cmd := &cobra.Command{
 		Use: "replay LOG", GroupID: debugGroup, Args: takes("LOG"),
 		Short: "Rebuild every Q-table and learning curve from a log alone",
 		Example: `  ridesim replay run-1.ridelog
-  ridesim replay run-1.ridelog --driver 17`,
+  ridesim replay run-1.ridelog --driver 17
+  ridesim replay run-1.ridelog --set alpha=0.2 --set rule=sarsa`,
 		RunE: withLog(func(cmd *cobra.Command, log *replay.Log, path string) error {
-			if cmd.Flag("driver").Changed {
-				return a.replayDriver(cmd.Context(), log, driver)
+			part, one := log.Whole(), cmd.Flag("driver").Changed
+			if one {
+				id, err := log.Driver(driver)
+				if err != nil {
+					return usageError{err}
+				}
+				part = replay.One(id)
+			}
+			switch {
+			case len(sets) > 0:
+				return a.relearn(cmd.Context(), log, part, sets)
+			case one:
+				return a.replayDriver(cmd.Context(), log, part)
 			}
 			return a.replayFleet(cmd.Context(), log, path)
 		}),
 	}
 	cmd.Flags().IntVar(&driver, "driver", 0, "read only the history of the driver with this `number`")
+	cmd.Flags().StringArrayVar(&sets, "set", nil, "relearn the same steps with a learner's setting changed, as `KEY=VALUE`")
 	return cmd
 }
 
@@ -60,12 +74,9 @@ func (a *app) replayFleet(ctx context.Context, log *replay.Log, path string) err
 	})
 }
 
-func (a *app) replayDriver(ctx context.Context, log *replay.Log, number int) error {
-	id, err := log.Driver(number)
-	if err != nil {
-		return usageError{err}
-	}
-	fold, err := a.fold(ctx, log, replay.One(id), log.Days())
+func (a *app) replayDriver(ctx context.Context, log *replay.Log, part replay.Part) error {
+	number := part.Drivers.First.Number()
+	fold, err := a.fold(ctx, log, part, log.Days())
 	if err != nil {
 		return err
 	}

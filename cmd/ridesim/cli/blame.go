@@ -1,0 +1,159 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"ridesim/internal/term"
+	"ridesim/replay"
+)
+
+func (a *app) blameCommand() *cobra.Command {
+	var q replay.Question
+	var decision string
+	var limit int
+	cmd := &cobra.Command{
+		Use: "blame LOG", GroupID: debugGroup, Args: takes("LOG"),
+		Short: "Trace the value behind a decision to the past rewards that made it",
+		Long: `Write the value of what she chose, or her preference for one option over another, as an
+exact sum over her past. Name an option by its number in 'ridesim shift --decision', as
+"wait" or "offer 2", or by the zone that it leads to.`,
+		Example: `  ridesim blame run-1.ridelog --decision 17.40.12
+  ridesim blame run-1.ridelog --decision 17.40.12 --against best
+  ridesim blame run-1.ridelog --decision 17.40.12 --option Domlur --against wait`,
+		RunE: withLog(func(cmd *cobra.Command, log *replay.Log, path string) (err error) {
+			if limit < 1 {
+				return usagef("--limit is %d, and must be at least 1", limit)
+			}
+			if q.Decision, err = replay.ParseDecisionID(decision); err != nil {
+				return err
+			}
+			b, err := log.Blame(cmd.Context(), q)
+			if err != nil {
+				return err
+			}
+			return a.print(b, func() error { return a.debugger(log, path).printBlame(b, q.Decision, limit) })
+		}),
+	}
+	cmd.Flags().StringVar(&decision, "decision", "", "the decision's `id`, DRIVER.DAY.N, as 'ridesim shift' lists them")
+	cmd.Flags().StringVar(&q.Option, "option", "", "the `option` to explain (default the one she took)")
+	cmd.Flags().StringVar(&q.Against, "against", "", "explain her preference over this `option`, or over the \"best\" other")
+	cmd.Flags().IntVar(&limit, "limit", 5, "print this `number` of days, zones and past decisions")
+	_ = cmd.MarkFlagRequired("decision")
+	return cmd
+}
+
+func (d debugger) printBlame(b *replay.Blame, asked replay.DecisionID, limit int) error {
+	if b.Decision.ID != asked {
+		d.say("A fixed rule made decision %s, with no values. This is the nearest that her learner made.", asked)
+		d.say("")
+	}
+	d.say("%s", where(&b.Decision))
+	if b.Against == nil {
+		d.say("She valued “%s” at %s.", b.Option.Action, d.money(b.Value))
+	} else {
+		d.say("She valued “%s” at %s and “%s” at %s: a preference of %s.",
+			b.Option.Action, d.money(*b.Option.Value), b.Against.Action, d.money(*b.Against.Value), d.signedMoney(b.Value))
+	}
+	terms := indented(term.Left(""), term.Right(""), term.Right(""))
+	for i, t := range b.Terms {
+		if i > 0 {
+			terms.Row(t.Label, fmt.Sprintf("%.3f × %s", t.Weight, d.money(t.Holds)), d.signedMoney(t.Contribution))
+		} else if t.Contribution != 0 {
+			terms.Row(t.Label, "", d.signedMoney(t.Contribution))
+		}
+	}
+	if err := cmp.Or(d.printTable("How she read it off her table:", terms), d.printShares(b, limit), d.printSources(b, limit)); err != nil {
+		return err
+	}
+	d.printHistory(b)
+	d.say("")
+	d.say("Blame is accounting, not causation: it holds her past choices fixed. A fork tests a cause.")
+	var next []string
+	if len(b.Largest) > 0 {
+		next = append(next, d.command("shift", b.Largest[0].ID), "the decision that weighs most")
+	}
+	if b.Against == nil {
+		next = append(next, d.command("blame", b.Decision.ID)+" --against best", "why not her best other option")
+	} else {
+		next = append(next, d.forkCommandOf(b.Decision.ID, b.Against), "was she right")
+	}
+	return d.suggest(next...)
+}
+
+// printShares prints each grouping of what was learned, after the two shares that all groupings end with.
+func (d debugger) printShares(b *replay.Blame, limit int) error {
+	t := indented(term.Left(""), term.Left(""), term.Right("adds"), term.Right("decisions"), term.Left("largest"))
+	learned := func(shares []replay.Share) []replay.Share { return shares[:len(shares)-2] }
+	adds := func(shares []replay.Share) (sum float64, sources int) {
+		for _, s := range shares {
+			sum, sources = sum+s.Contribution, sources+s.Sources
+		}
+		return sum, sources
+	}
+	for _, s := range b.Parts[len(b.Parts)-2:] {
+		t.Row("", s.Label, d.signedMoney(s.Contribution))
+	}
+	past, _ := adds(learned(b.Parts))
+	t.Row("", "her past", d.signedMoney(past), term.Count(b.Sources))
+	for _, group := range []struct {
+		heading, rest string
+		shares        []replay.Share
+	}{{"by kind", "", b.Parts}, {"by path", "", b.ByPath}, {"by day", "other day", b.ByDay}, {"by zone", "other zone", b.ByZone}} {
+		shares, shown := learned(group.shares), len(group.shares)-2
+		if group.rest != "" {
+			shares = weightiest(shares, len(shares), func(s *replay.Share) float64 { return s.Contribution })
+			shown = min(len(shares), limit)
+		}
+		for i, s := range shares[:shown] {
+			if i == 0 {
+				t.Row()
+			}
+			t.Row(group.heading, s.Label, d.signedMoney(s.Contribution), term.Count(s.Sources), s.Largest.String())
+			group.heading = ""
+		}
+		if sum, sources := adds(shares[shown:]); sources > 0 {
+			t.Row("", plural(len(shares)-shown, group.rest), d.signedMoney(sum), term.Count(sources))
+		}
+	}
+	return d.printTable("What it rests on:", t)
+}
+
+func (d debugger) printSources(b *replay.Blame, limit int) error {
+	if len(b.Largest) == 0 {
+		return nil
+	}
+	columns := []term.Column{term.Left("decision"), term.Left("time"), term.Left("in"), term.Left("chose"), term.Right("reward"), term.Right("× weight")}
+	sources := b.Largest[:min(len(b.Largest), limit)]
+	expected := slices.ContainsFunc(sources, func(s replay.Source) bool { return s.Expectations != 0 })
+	if expected {
+		columns = append(columns, term.Right("+ expected"))
+	}
+	t := indented(append(columns, term.Right("= adds"))...)
+	for _, s := range sources {
+		row := []string{s.ID.String(), s.Time, term.Clip(s.Zone, 20), term.Clip(s.Action, 26), signed(s.Reward, 2), number(s.Weight, 4)}
+		if expected {
+			row = append(row, signed(s.Expectations, 2))
+		}
+		t.Row(append(row, d.signedMoney(s.Contribution))...)
+	}
+	return d.printTable("The past decisions that weigh most:", t)
+}
+
+func (d debugger) printHistory(b *replay.Blame) {
+	values := each(b.History, func(h replay.Belief) float64 { return h.Value })
+	d.say("")
+	d.say("Asked the same at each dawn, her table would have said:")
+	d.say("  day 1  %s  %s  %s  now", d.money(values[0]), term.Sparkline(values, 60), d.money(b.Value))
+	switch {
+	case len(b.Flips) > 0:
+		f := b.Flips[0]
+		d.say("  It flipped %s, last from %s to %s with the update of decision %s:", plural(b.FlipCount, "time"), d.signedMoney(f.Before), d.signedMoney(f.After), f.ID)
+		d.say("  day %d, at %s in %s, “%s”.", f.ID.Day, f.Time, f.Zone, f.Action)
+	case b.Against != nil:
+		d.say("  It never flipped.")
+	}
+}
