@@ -37,6 +37,8 @@ const (
 	none = -1 // ends a list
 	// unmet is the cost of leaving a need, above any sum of routes.
 	unmet = 1 << 40
+	// unreached is the distance of a node outside a search, and the price that keeps an empty stock out of it.
+	unreached = 1 << 60
 )
 
 type need struct {
@@ -54,10 +56,9 @@ type node struct {
 	zone     event.Zone
 	id, left int32
 	price    int64
-	// distance and via hold in the search that is numbered seen. A stock is
-	// reached via a need, and a need via a flow.
-	distance  int64
-	via, seen int32
+	// A search reaches a stock via a need, and a need via a flow.
+	distance int64
+	via      int32
 }
 
 type flow struct {
@@ -67,7 +68,6 @@ type flow struct {
 
 // A search is the state of one run of Dijkstra's algorithm.
 type search struct {
-	number   int32
 	frontier heap
 	reached  []*node
 	// end is the nearest stock found that has units left.
@@ -77,10 +77,10 @@ type search struct {
 
 // reset starts an empty problem.
 func (t *transport) reset(routes [][]route) {
-	t.routes, t.number = routes, 0
+	t.routes = routes
 	t.needs, t.stocks, t.flows, t.needIn = t.needs[:0], t.stocks[:0], t.flows[:0], t.needIn[:0]
 	for z := range len(routes) + 1 {
-		t.stocks = append(t.stocks, stock{node{zone: event.Zone(z), id: alike}, none, none})
+		t.stocks = append(t.stocks, stock{node{zone: event.Zone(z), id: alike, price: unreached, distance: unreached}, none, none})
 		t.needIn = append(t.needIn, none)
 	}
 	t.stocks[t.nowhere()].left = math.MaxInt32
@@ -93,7 +93,7 @@ func (t *transport) nowhere() int32 { return int32(len(t.routes)) }
 func (t *transport) addNeed(z event.Zone, id, units int32) int32 {
 	at := t.needIn[z]
 	if id != alike || at == none {
-		at, t.needs = int32(len(t.needs)), append(t.needs, need{node{zone: z, id: id}, none})
+		at, t.needs = int32(len(t.needs)), append(t.needs, need{node{zone: z, id: id, distance: unreached}, none})
 	}
 	if id == alike {
 		t.needIn[z] = at
@@ -103,12 +103,12 @@ func (t *transport) addNeed(z event.Zone, id, units int32) int32 {
 }
 
 func (t *transport) addStock(z event.Zone, id, units int32) {
-	if id == alike {
-		t.stocks[z].left += units
-		return
+	if id != alike {
+		t.stocks = append(t.stocks, stock{node{zone: z, id: id, left: units, distance: unreached}, none, t.stocks[z].next})
+		t.stocks[z].next = int32(len(t.stocks) - 1)
+	} else if s := &t.stocks[z]; units > 0 {
+		s.left, s.price = s.left+units, 0
 	}
-	t.stocks = append(t.stocks, stock{node{zone: z, id: id, left: units}, none, t.stocks[z].next})
-	t.stocks[z].next = int32(len(t.stocks) - 1)
 }
 
 // solve finds the flows. It asks barred about pairs that both have an id.
@@ -136,7 +136,7 @@ func (t *transport) take(need int32) *stock {
 // findPath finds the cheapest way to meet one more unit of a need, which may
 // take stock from other needs, and raises prices so that no cost less prices is negative.
 func (t *transport) findPath(root int32) {
-	t.search = search{number: t.number + 1, frontier: t.frontier[:0], reached: t.reached[:0], best: math.MaxInt64}
+	t.search = search{frontier: t.frontier[:0], reached: t.reached[:0], best: unreached}
 	t.reach(root, 0, none)
 	for len(t.frontier) > 0 && t.frontier[0].distance < t.best {
 		nearest := t.frontier.pop()
@@ -144,41 +144,44 @@ func (t *transport) findPath(root int32) {
 		if nearest.distance > s.distance {
 			continue
 		}
-		t.reached = append(t.reached, &s.node)
 		for f := s.flows; f != none; f = t.flows[f].nextOfStock {
-			if flow := &t.flows[f]; flow.units > 0 && t.needs[flow.need].seen != t.number {
+			if flow := &t.flows[f]; flow.units > 0 && t.needs[flow.need].distance == unreached {
 				t.reach(flow.need, s.distance, f)
 			}
 		}
 	}
 	for _, n := range t.reached {
-		n.price += t.best - n.distance
+		n.price, n.distance = n.price+max(t.best-n.distance, 0), unreached
 	}
 }
 
 // reach extends the search from a need to every stock that could meet it.
 func (t *transport) reach(index int32, distance int64, via int32) {
 	n := &t.needs[index]
-	n.distance, n.via, n.seen = distance, via, t.number
+	n.distance, n.via = distance, via
 	t.reached = append(t.reached, &n.node)
-	base := distance - n.price
+	base, stocks := distance-n.price, t.stocks
 	if base+unmet < t.best {
 		t.best, t.end, t.stocks[t.nowhere()].via = base+unmet, t.nowhere(), index
 	}
 	for _, r := range t.routes[n.zone] {
-		if base+int64(r.cost) >= t.best {
+		cost := base + int64(r.cost)
+		if cost >= t.best {
 			return
 		}
-		for k := int32(r.from); k != none; k = t.stocks[k].next {
-			s := &t.stocks[k]
-			d := base + int64(r.cost) + s.price
+		for k := int32(r.from); k != none; k = stocks[k].next {
+			s := &stocks[k]
+			d := cost + s.price
 			switch {
-			case s.left == 0 && s.flows == none, d >= t.best, s.seen == t.number && d >= s.distance:
+			case d >= min(t.best, s.distance):
 			case n.id != alike && s.id != alike && t.barred(n.id, s.id):
 			case s.left > 0:
 				t.best, t.end, s.via = d, k, index
 			default:
-				s.distance, s.via, s.seen = d, index, t.number
+				if s.distance == unreached {
+					t.reached = append(t.reached, &s.node)
+				}
+				s.distance, s.via = d, index
 				t.frontier.push(waypoint{d, k})
 			}
 		}
