@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"ridesim/city"
 	"ridesim/event"
@@ -63,6 +64,11 @@ func (p Plan) Drivers() (n int) {
 		n += g.Drivers
 	}
 	return n
+}
+
+// Learns reports whether any driver has a Q-table.
+func (p Plan) Learns() bool {
+	return slices.ContainsFunc(p.Groups, func(g Group) bool { return g.Learns })
 }
 
 // Everyone returns the range of the whole fleet.

@@ -47,6 +47,14 @@ func (w *Work) Add(o Work) {
 	}
 }
 
+// SumWork adds up the work of several shifts.
+func SumWork(works []Work) (sum Work) {
+	for _, w := range works {
+		sum.Add(w)
+	}
+	return sum
+}
+
 // Net returns fares less fees and running costs, in whole currency units.
 func (w Work) Net() float64 { return float64(w.Fare-w.Fee-w.Cost) / 100 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -91,6 +92,33 @@ func schedule[S interface{ when() When }, E any](kind string, shocks []S, start 
 	}
 	return entries, nil
 }
+
+// Dated returns the shocks of a run that begins on start, with each day's number replaced by its date.
+func (s Shocks) Dated(start event.Date) Shocks {
+	return Shocks{dated(s.Downpours, start), dated(s.Crowds, start), dated(s.Closures, start)}
+}
+
+func dated[S any, P interface {
+	*S
+	date(event.Date)
+}](shocks []S, start event.Date) []S {
+	shocks = slices.Clone(shocks)
+	for i := range shocks {
+		P(&shocks[i]).date(start)
+	}
+	return shocks
+}
+
+func (w *When) date(start event.Date) {
+	for _, day := range []*string{&w.Day, &w.LastDay} {
+		if date, err := parseDay("", *day, start); err == nil {
+			*day = date.String()
+		}
+	}
+}
+
+// Len counts the shocks.
+func (s Shocks) Len() int { return len(s.Downpours) + len(s.Crowds) + len(s.Closures) }
 
 func (w When) when() When { return w }
 

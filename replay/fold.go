@@ -22,6 +22,7 @@ type Fold struct {
 	log   *Log
 	part  Part
 	shift event.Shift
+	work  []event.Work // of the latest day, by driver asked for
 }
 
 // Progress is how some drivers did, and how their learning went, on one day.
@@ -82,6 +83,7 @@ func (f *Fold) Next() (*event.Day, error) {
 	}
 	f.Fleet.Dawn(day.Number, day.Date, day.Heat)
 	var sum tally
+	f.work = f.work[:0]
 	for id := f.Fleet.First; id < f.Fleet.End; id++ {
 		if err := f.relive(day, id); err != nil {
 			return nil, fmt.Errorf("day %d, driver %d: %w", day.Number, id.Number(), err)
@@ -89,6 +91,7 @@ func (f *Fold) Next() (*event.Day, error) {
 		if f.part.Drivers.Has(id) {
 			work := f.shift.Work()
 			sum.add(work, f.Fleet, id)
+			f.work = append(f.work, work)
 			if f.OnShift != nil {
 				f.OnShift(day, &f.shift, work)
 			}
@@ -100,6 +103,7 @@ func (f *Fold) Next() (*event.Day, error) {
 	}
 	link, err := f.log.Link(day.Number)
 	f.Summary.Add(day, event.Totals{Work: sum.Work, Funnel: event.Count(day.Requests)}, link)
+	f.Summary.Split(f.log.Plan, f.work)
 	f.Summary.Complete = f.log.Complete() && day.Number == f.log.Days()
 	return day, err
 }

@@ -3,6 +3,7 @@ package replay
 import (
 	"math"
 
+	"ridesim/drivers"
 	"ridesim/event"
 	"ridesim/internal/exact"
 )
@@ -28,8 +29,18 @@ type Point struct {
 	Date        event.Date `json:"date"`
 	NetPerHour  float64    `json:"net_per_hour"`
 	ServedShare float64    `json:"served_share"`
+	// Groups has an entry for each policy of a mixed fleet.
+	Groups []Earnings `json:"groups,omitempty"`
 	// Totals is what the figures come from.
 	Totals event.Totals `json:"-"`
+}
+
+// Earnings are those of the drivers who follow one policy, on one day.
+type Earnings struct {
+	Policy     string     `json:"policy"`
+	Drivers    int        `json:"drivers"`
+	NetPerHour float64    `json:"net_per_hour"`
+	Work       event.Work `json:"-"`
 }
 
 // NewSummary returns the summary of no days.
@@ -43,7 +54,20 @@ func (s *Summary) Add(day *event.Day, totals event.Totals, link event.Digest) {
 	s.Transitions += totals.Transitions
 	s.fates.Add(totals.Funnel)
 	s.Funnel = s.fates.Stages()
-	s.Curve = append(s.Curve, Point{day.Number, day.Date, totals.NetPerHour(), totals.ServedShare(), totals})
+	s.Curve = append(s.Curve, Point{day.Number, day.Date, totals.NetPerHour(), totals.ServedShare(), nil, totals})
+}
+
+// Split adds what each group of a mixed fleet earned on the latest day, from each driver's work.
+func (s *Summary) Split(plan drivers.Plan, byDriver []event.Work) {
+	if len(plan.Groups) < 2 {
+		return
+	}
+	day := &s.Curve[len(s.Curve)-1]
+	for i, g := range plan.Groups {
+		members := plan.Members(i)
+		work := event.SumWork(byDriver[members.First:members.End])
+		day.Groups = append(day.Groups, Earnings{g.Policy, g.Drivers, work.NetPerHour(), work})
+	}
 }
 
 // Sum returns the totals of some days of a curve.

@@ -16,6 +16,21 @@ import (
 // taken, before or after fill runs, the error matches fs.ErrExist. On any error
 // nothing is left behind. An error from fill is returned as it is.
 func Write(path string, fill func(io.Writer) error) error {
+	if err := vacant(path); err != nil {
+		return err
+	}
+	return write(path, fill, publish)
+}
+
+// Replace is Write for a file that the caller owns: it holds its old content or all of the new.
+func Replace(path string, fill func(io.Writer) error) error {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	return write(path, fill, rename)
+}
+
+func write(path string, fill func(io.Writer) error, name func(draft, path string) error) error {
 	draft, err := newDraft(path)
 	if err != nil {
 		return err
@@ -31,11 +46,14 @@ func Write(path string, fill func(io.Writer) error) error {
 			return cannotWrite(path, err)
 		}
 	}
-	return publish(draft.Name(), path)
+	return name(draft.Name(), path)
 }
 
 // Check returns the error that Write would start with, for use before long work.
 func Check(path string) error {
+	if err := vacant(path); err != nil {
+		return err
+	}
 	draft, err := newDraft(path)
 	if err == nil {
 		discard(draft)
@@ -48,9 +66,6 @@ func Check(path string) error {
 func newDraft(path string) (*os.File, error) {
 	if path == "" {
 		return nil, errors.New("the file name is empty: name a file to write")
-	}
-	if err := vacant(path); err != nil {
-		return nil, err
 	}
 	folder := filepath.Dir(path)
 	draft, err := os.OpenFile(filepath.Join(folder, ".ridesim-"+rand.Text()+".tmp"), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
@@ -77,6 +92,10 @@ func publish(draft, path string) error {
 	if err := vacant(path); err != nil {
 		return err
 	}
+	return rename(draft, path)
+}
+
+func rename(draft, path string) error {
 	if err := os.Rename(draft, path); err != nil {
 		return cannotWrite(path, err)
 	}

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -29,6 +28,9 @@ type Comparison struct {
 // A Report is the result of a comparison.
 type Report struct {
 	Setting
+	// Adopters counts the baseline's drivers who follow its policy. Any others follow Others.
+	Adopters int      `json:"adopters"`
+	Others   string   `json:"others"`
 	Baseline Standing `json:"baseline"`
 	// Results are in the order of the arms.
 	Results []Contender `json:"results"`
@@ -90,15 +92,15 @@ func (c Comparison) Check() error {
 func (c Comparison) Run(ctx context.Context, runner Runner) (*Report, error) {
 	arms := c.arms()
 	byArm, err := c.measure(ctx, runner, arms, func(job *Job, s *scenario.Scenario) {
-		if learns(s) {
+		if s.Plan.Learns() {
 			job.Checkpoints, job.Probes = c.checkpoints(), c.probes()
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
-	baseline := byArm[0]
-	report := &Report{Setting: c.setting(c.Baseline.Scenario), Baseline: c.standing(c.Baseline, baseline, baseline)}
+	s, baseline := c.Baseline.Scenario, byArm[0]
+	report := &Report{Setting: c.setting(s), Adopters: s.Adopters().Len(), Others: s.Others, Baseline: c.standing(c.Baseline, baseline, baseline)}
 	for i, judgement := range judge(each(byArm[1:], scores), scores(baseline)) {
 		runs := byArm[i+1]
 		contender := Contender{c.standing(c.Arms[i], runs, baseline), judgement, map[string]Interval{}}
@@ -131,11 +133,8 @@ func (c Comparison) probes() (days []int) {
 }
 
 func (c Comparison) standing(arm Arm, runs, baseline []Replicate) Standing {
-	s := Standing{Name: arm.Name, Policy: arm.Scenario.Policy, Sees: sees(arm.Scenario), Runs: runs}
-	for _, m := range Metrics {
-		*m.field(&s.Figures) = stat.Mean(m.sample(runs), nil)
-	}
-	if !learns(arm.Scenario) || c.TrainDays == 0 {
+	s := Standing{Name: arm.Name, Policy: arm.Scenario.Policy, Sees: sees(arm.Scenario), Figures: meanFigures(runs), Runs: runs}
+	if !arm.Scenario.Plan.Learns() || c.TrainDays == 0 {
 		return s
 	}
 	var curve [][]float64
@@ -153,25 +152,16 @@ func (c Comparison) standing(arm Arm, runs, baseline []Replicate) Standing {
 	return s
 }
 
-// sees says what the fleet's policies decide from.
+// sees says what the scenario's policy decides from.
 func sees(s *scenario.Scenario) string {
-	return strings.Join(each(s.Plan.Groups, func(g drivers.Group) string {
-		kind, _ := drivers.Lookup(g.Policy)
-		kind.Sees = cmp.Or(kind.Sees, "what it is sent")
-		if len(s.Plan.Groups) == 1 {
-			return kind.Sees
-		}
-		return fmt.Sprintf("%s (%d on %s)", kind.Sees, g.Drivers, g.Policy)
-	}), "; ")
+	kind, err := drivers.Lookup(s.Plan.Groups[0].Policy)
+	if err != nil {
+		return "what an outside agent is sent"
+	}
+	return kind.Sees
 }
 
 // Ranked returns the results with the highest earnings first.
 func (r *Report) Ranked() []Contender {
 	return slices.SortedStableFunc(slices.Values(r.Results), func(a, b Contender) int { return cmp.Compare(b.NetPerHour, a.NetPerHour) })
 }
-
-func (m Metric) sample(runs []Replicate) []float64 {
-	return each(runs, func(r Replicate) float64 { return m.Of(r.Figures) })
-}
-
-func scores(runs []Replicate) []float64 { return Metrics[0].sample(runs) }

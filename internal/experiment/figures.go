@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/stat"
+
 	"ridesim/event"
 	"ridesim/internal/engine"
 )
@@ -55,6 +57,19 @@ var Metrics = []Metric{
 	{"fees_per_day", "fees/day", Money, func(f *Figures) *float64 { return &f.FeesPerDay }},
 }
 
+func (m Metric) sample(runs []Replicate) []float64 {
+	return each(runs, func(r Replicate) float64 { return m.Of(r.Figures) })
+}
+
+func scores(runs []Replicate) []float64 { return Metrics[0].sample(runs) }
+
+func meanFigures(runs []Replicate) (f Figures) {
+	for _, m := range Metrics {
+		*m.field(&f) = stat.Mean(m.sample(runs), nil)
+	}
+	return f
+}
+
 // A tally sums test days.
 type tally struct {
 	event.Totals
@@ -92,14 +107,6 @@ func gini(sorted []float64) float64 {
 		return 0
 	}
 	return gaps / (float64(len(sorted)) * size)
-}
-
-func netPerHour(works []event.Work) float64 {
-	var sum event.Work
-	for _, work := range works {
-		sum.Add(work)
-	}
-	return sum.NetPerHour()
 }
 
 func each[T, U any](items []T, f func(T) U) []U {

@@ -96,7 +96,8 @@ func run(ctx context.Context, job Job) (Result, error) {
 	}
 	r.result.Figures = test.figures()
 	for _, cut := range job.Cuts {
-		r.result.Splits = append(r.result.Splits, Split{netPerHour(test.byDriver[:cut]), netPerHour(test.byDriver[cut:])})
+		first, rest := event.SumWork(test.byDriver[:cut]), event.SumWork(test.byDriver[cut:])
+		r.result.Splits = append(r.result.Splits, Split{first.NetPerHour(), rest.NetPerHour()})
 	}
 	return r.result, nil
 }

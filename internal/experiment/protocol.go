@@ -5,9 +5,7 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"slices"
 
-	"ridesim/drivers"
 	"ridesim/event"
 	"ridesim/internal/origin"
 	"ridesim/internal/scenario"
@@ -54,10 +52,12 @@ func (p Protocol) scenario(s *scenario.Scenario, replicate int) (*scenario.Scena
 		return nil, fmt.Errorf("seed is %d, and with so many replicates must be at most %d", s.Seed, int64(math.MaxInt64)-int64(p.Replicates))
 	}
 	var sets []string
-	if !learns(s) { // a date settles its day, so the test is the same without the days before it
-		start, days = start+event.Date(p.TrainDays), p.TestDays
-	} else if s.FreezeFromDay == 0 || s.FreezeFromDay > p.TrainDays {
+	switch {
+	case s.Plan.Learns() && (s.FreezeFromDay == 0 || s.FreezeFromDay > p.TrainDays):
 		sets = append(sets, fmt.Sprint("freeze_from_day=", p.TrainDays+1))
+	case !s.Plan.Learns() && s.Shocks.Len() == 0:
+		// A date settles its day, so the test needs none before it. But shocks count from the first.
+		start, days = start+event.Date(p.TrainDays), p.TestDays
 	}
 	if start != s.StartDate {
 		sets = append(sets, "start_date="+start.String())
@@ -65,18 +65,12 @@ func (p Protocol) scenario(s *scenario.Scenario, replicate int) (*scenario.Scena
 	return s.With(append(sets, fmt.Sprint("days=", days), fmt.Sprint("seed=", seed))...)
 }
 
-func learns(s *scenario.Scenario) bool {
-	return slices.ContainsFunc(s.Plan.Groups, func(g drivers.Group) bool { return g.Learns })
-}
-
 // job returns the job that runs a replicate's scenario.
 func (p Protocol) job(name string, s *scenario.Scenario) (job Job, err error) {
 	job = Job{Name: fmt.Sprintf("%s, seed %d", name, s.Seed), TestDays: p.TestDays}
-	var tables []byte
-	if p.From != nil {
-		if tables, err = p.From.Tables(s); err != nil {
-			return job, err
-		}
+	tables, err := p.From.Tables(s)
+	if err != nil {
+		return job, err
 	}
 	if job.Header, err = s.Header(tables); err != nil {
 		return job, err
@@ -132,7 +126,7 @@ func (p Protocol) measure(ctx context.Context, runner Runner, arms []Arm, ask fu
 	var long, short []int // long jobs go first, so that the cores finish together
 	byArm := make([][]Replicate, len(arms))
 	for i, arm := range arms {
-		if byArm[i] = make([]Replicate, p.Replicates); learns(arm.Scenario) {
+		if byArm[i] = make([]Replicate, p.Replicates); arm.Scenario.Plan.Learns() {
 			long = append(long, i)
 		} else {
 			short = append(short, i)

@@ -6,8 +6,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/rs/zerolog"
+
 	"ridesim/drivers"
-	"ridesim/event"
 	"ridesim/internal/scenario"
 	"ridesim/replay"
 )
@@ -32,11 +33,14 @@ func Load(ctx context.Context, path string) (*Origin, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if !slices.ContainsFunc(log.Plan.Groups, func(g drivers.Group) bool { return g.Learns }) {
+	if !log.Plan.Learns() {
 		return nil, fmt.Errorf("%s has no Q-tables to start from: its policy is %s; name the log of a policy that learns, such as q", path, log.Plan.Groups[0].Policy)
 	}
 	if err := log.CheckDay(max(log.Days(), 1)); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	if !log.Complete() {
+		zerolog.Ctx(ctx).Warn().Str("log", path).Msgf("the log is incomplete: starting from its tables after day %d of %d", log.Days(), logged.Days)
 	}
 	fold, err := log.Fold(log.Whole())
 	if err != nil {
@@ -50,16 +54,15 @@ func (o *Origin) Seed() int64 { return o.logged.Seed }
 
 // Scenario returns the log's scenario, unfrozen and starting on the day after its last, with a source on top.
 func (o *Origin) Scenario(given scenario.Source) (*scenario.Scenario, error) {
-	next, err := o.logged.With("freeze_from_day=0", "start_date="+(o.logged.StartDate+event.Date(o.days)).String())
-	if err != nil {
-		return nil, err
-	}
-	return next.Beneath(given)
+	return o.logged.After(o.days, given)
 }
 
 // Tables returns the tables of the learners in a scenario that came from
-// [Origin.Scenario], or says why the log's do not fit them.
+// [Origin.Scenario], or says why the log's do not fit them. A nil Origin has none.
 func (o *Origin) Tables(s *scenario.Scenario) (tables []byte, err error) {
+	if o == nil {
+		return nil, nil
+	}
 	fleet, err := drivers.NewFleet(s.Model.Map, s.Plan, s.Plan.Everyone())
 	if err != nil {
 		return nil, err

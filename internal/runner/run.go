@@ -105,6 +105,7 @@ func (r *Run) Finish(ctx context.Context, o Options) (*replay.Summary, error) {
 		}
 		blocks := day.Blocks()
 		summary.Add(&day.Day, day.Totals, summary.Digest.Extend(day.Number, blocks))
+		summary.Split(r.Scenario.Plan, day.Work)
 		if err := r.journal.Append(day.Number, blocks, summary.Digest); err != nil {
 			return nil, err
 		}

@@ -52,10 +52,12 @@ func loggedModel(h event.Header) (*city.Model, error) {
 	return model.WithLayout(logged)
 }
 
-// Beneath returns the scenario that a source describes when all that it leaves
-// unsaid is as in s. Any other city must have the zones of s, and takes its layout.
-func (s *Scenario) Beneath(given Source) (*Scenario, error) {
-	given.beneath = s
+// After returns the scenario that goes on, unfrozen, after so many days of this
+// one, with a source on top. Any other city must have the same zones, and takes this one's layout.
+func (s *Scenario) After(days int, given Source) (*Scenario, error) {
+	next := *s
+	next.StartDate, next.FreezeFromDay, next.Shocks = s.StartDate+event.Date(days), 0, s.Shocks.Dated(s.StartDate)
+	given.beneath = &next
 	return resolve(given, s)
 }
 

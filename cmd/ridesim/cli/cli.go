@@ -103,6 +103,8 @@ func (a *app) root() *cobra.Command {
 		a.serveCommand(),
 		a.reportCommand(),
 		a.compareCommand(),
+		a.adoptionCommand(),
+		a.sweepCommand(),
 		a.cityCommand(),
 		a.versionCommand(),
 	)

@@ -11,6 +11,9 @@ import (
 
 func (a *app) printComparison(r *experiment.Report) error {
 	a.printSetting(r.Setting)
+	if r.Adopters < r.Drivers {
+		a.say("Figures are the whole fleet's, in which %s follow the policy and the rest %s.", term.Count(r.Adopters), r.Others)
+	}
 	guards := a.printGuards
 	if len(r.Results) == 1 {
 		guards = a.printPairedGuards

@@ -22,6 +22,7 @@ type runFlags struct {
 	log      string
 	resume   bool
 	live     liveFlags
+	start    startFlags
 	options  runner.Options
 }
 
@@ -33,6 +34,7 @@ func (a *app) runCommand() *cobra.Command {
 		Example: `  ridesim run
   ridesim run --drivers 200 --days 30 --policy greedy --log greedy.ridelog
   ridesim run --policy q:rule=sarsa --set adoption=0.3 --set prices.commission=0.2
+  ridesim run --from run-1.ridelog --frozen --days 7 --city changed.toml
   ridesim run --resume --log run-1.ridelog`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if shards := f.options.Shards; cmd.Flag("shards").Changed && (shards < 1 || shards > maxShards) {
@@ -50,6 +52,7 @@ func (a *app) runCommand() *cobra.Command {
 	f.scenario.key("policy", "how drivers decide: a `name` from 'ridesim policies' (default q)")
 	cmd.Flags().StringVar(&f.log, "log", "", "the log `file`, never overwritten (default the first free run-N.ridelog)")
 	cmd.Flags().BoolVar(&f.resume, "resume", false, "finish the interrupted run in --log")
+	f.start.add(cmd)
 	cmd.Flags().IntVar(&f.options.Shards, "shards", 0, "the `number` of driver shards; it changes no result (default by the fleet's size)")
 	f.live.add(cmd)
 	return cmd
@@ -57,6 +60,9 @@ func (a *app) runCommand() *cobra.Command {
 
 func (a *app) run(ctx context.Context, f *runFlags) error {
 	started := time.Now()
+	if err := f.start.load(ctx, f.scenario, f.resume); err != nil {
+		return err
+	}
 	open := f.create
 	if f.resume {
 		open = f.reopen
@@ -111,11 +117,15 @@ func (f *runFlags) create() (*runner.Run, error) {
 	if err != nil {
 		return nil, err
 	}
+	tables, err := f.scenario.origin.Tables(s)
+	if err != nil {
+		return nil, usageError{err}
+	}
 	for n, named := 1, f.log != ""; ; n++ {
 		if !named {
 			f.log = fmt.Sprintf("run-%d.ridelog", n)
 		}
-		if run, err := runner.Create(f.log, s, nil); named || !errors.Is(err, fs.ErrExist) {
+		if run, err := runner.Create(f.log, s, tables); named || !errors.Is(err, fs.ErrExist) {
 			return run, err
 		}
 	}

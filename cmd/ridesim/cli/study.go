@@ -64,8 +64,11 @@ func (a *app) printSetting(s experiment.Setting) {
 		a.say("Learners start from %s, so intervals cover that one fleet's days, not its training.", s.FromLog)
 		sample = "successive dates"
 	}
-	a.say("%s (%s): learners train for %s, then fleets are tested frozen on %s.",
-		plural(s.Replicates, "replicate"), sample, plural(s.TrainDays, "day"), plural(s.TestDays, "new day"))
+	training := "learners train for " + plural(s.TrainDays, "day") + ", then "
+	if s.TrainDays == 0 {
+		training = "with no training, "
+	}
+	a.say("%s (%s): %sfleets are tested frozen on %s.", plural(s.Replicates, "replicate"), sample, training, dayRange(s.TrainDays+1, s.TrainDays+s.TestDays))
 }
 
 // spell writes a metric's value in a city's currency.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ridesim/event"
 	"ridesim/internal/term"
 	"ridesim/replay"
 )
@@ -28,11 +29,37 @@ func (a *app) printSummary(log *replay.Log, s *replay.Summary) error {
 	if err := t.Write(a.out); err != nil {
 		return err
 	}
+	if err := a.printGroups(log, s.Curve); err != nil {
+		return err
+	}
 	a.say("")
 	a.say("%s requests, %s served, %s transitions.", term.Count(s.Requests), term.Count(s.Served), term.Count(s.Transitions))
 	a.sayFunnel(s.Funnel)
 	a.say("Digest %.16s, tables %.16s.", s.Digest, s.TablesDigest)
 	return nil
+}
+
+// printGroups prints what each policy of a mixed fleet earned.
+func (a *app) printGroups(log *replay.Log, curve []replay.Point) error {
+	if curve[0].Groups == nil {
+		return nil
+	}
+	columns := []term.Column{term.Left("net/hour")}
+	for _, g := range curve[0].Groups {
+		columns = append(columns, term.Right(term.Count(g.Drivers)+" on "+g.Policy))
+	}
+	t := term.NewTable(columns...)
+	for _, days := range firstAndLastWeek(curve) {
+		row := []string{dayRange(days[0].Day, days[len(days)-1].Day)}
+		for i := range curve[0].Groups {
+			work := event.SumWork(each(days, func(p replay.Point) event.Work { return p.Groups[i].Work }))
+			row = append(row, term.Money(log.Map.Currency, work.NetPerHour(), 2))
+		}
+		t.Row(row...)
+	}
+	err := a.printTable("", t)
+	a.say("The groups take rides from each other, so their gap is no rollout effect: see 'ridesim adoption'.")
+	return err
 }
 
 func (a *app) chartEarnings(log *replay.Log, perHour []float64) error {
@@ -68,7 +95,7 @@ func plural(n int, noun string) string {
 	return term.Count(n) + " " + noun + "s"
 }
 
-func each[T any](items []T, figure func(T) float64) (values []float64) {
+func each[T, U any](items []T, figure func(T) U) (values []U) {
 	for _, item := range items {
 		values = append(values, figure(item))
 	}
