@@ -49,7 +49,7 @@ func (a *app) printGroups(log *replay.Log, curve []replay.Point) error {
 		columns = append(columns, term.Right(term.Count(g.Drivers)+" on "+g.Policy))
 	}
 	t := term.NewTable(columns...)
-	for _, days := range firstAndLastWeek(curve) {
+	for _, days := range replay.FirstAndLastWeek(curve) {
 		row := []string{dayRange(days[0].Day, days[len(days)-1].Day)}
 		for i := range curve[0].Groups {
 			work := event.SumWork(each(days, func(p replay.Point) event.Work { return p.Groups[i].Work }))
