@@ -51,6 +51,16 @@ func (l *Log) Highlights(ctx context.Context, s Scope, each int) (*Highlights, e
 	if err := fold.Through(ctx, first-1); err != nil {
 		return nil, err
 	}
+	return l.highlights(ctx, fold, who, first, last, each)
+}
+
+// NextHighlights lists the fleet's highlights on the day that a fold of the fleet takes next. It leaves the fold as it is.
+func (f *Fold) NextHighlights(ctx context.Context, each int) (*Highlights, error) {
+	return f.log.highlights(ctx, &Fold{Fleet: f.Fleet.Clone(), log: f.log}, f.part.Drivers, f.Days()+1, f.Days()+1, each)
+}
+
+// highlights takes a fold that is at the dawn of the first day.
+func (l *Log) highlights(ctx context.Context, fold *Fold, who drivers.Range, first, last, each int) (*Highlights, error) {
 	var all, learners []Overview
 	for number := first; number <= last; number++ {
 		day, err := fold.open(number)

@@ -37,9 +37,10 @@ const (
 // A Metric names one of the [Figures].
 type Metric struct {
 	// Key is its name in JSON and CSV.
-	Key, Label string
-	Unit       Unit
-	field      func(*Figures) *float64
+	Key   string `json:"key"`
+	Label string `json:"label"`
+	Unit  Unit   `json:"unit"`
+	field func(*Figures) *float64
 }
 
 // Of returns the metric's value.

@@ -15,20 +15,22 @@ import (
 // runFacts is what stays the same all through a run.
 type runFacts struct {
 	// File is the log's name, and Argument its path as a shell takes it.
-	File     string         `json:"file"`
-	Argument string         `json:"argument"`
-	City     string         `json:"city"`
-	Currency string         `json:"currency"`
-	Drivers  int            `json:"drivers"`
-	Plan     drivers.Plan   `json:"plan"`
-	Scenario string         `json:"scenario"`
-	Sketch   *sketch.Sketch `json:"sketch"`
+	File       string         `json:"file"`
+	Argument   string         `json:"argument"`
+	City       string         `json:"city"`
+	Currency   string         `json:"currency"`
+	Drivers    int            `json:"drivers"`
+	Plan       drivers.Plan   `json:"plan"`
+	Scenario   string         `json:"scenario"`
+	MaxFutures int            `json:"max_futures"`
+	Sketch     *sketch.Sketch `json:"sketch"`
 }
 
 func (s *site) run(_ context.Context, q *query) (any, error) {
 	return runFacts{
 		File: filepath.Base(s.path), Argument: term.Quote(s.path), City: s.log.Map.Name, Currency: s.log.Map.Currency,
-		Drivers: s.log.Plan.Drivers(), Plan: s.log.Plan, Scenario: string(s.log.Header().Scenario), Sketch: s.sketch(),
+		Drivers: s.log.Plan.Drivers(), Plan: s.log.Plan, Scenario: string(s.log.Header().Scenario),
+		MaxFutures: s.maxFutures(), Sketch: s.sketch(),
 	}, q.check()
 }
 

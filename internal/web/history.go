@@ -14,6 +14,8 @@ const refresh = 200 * time.Millisecond
 // A history replays the log once, in the background, so that pages need not wait for all of it.
 type history struct {
 	latest atomic.Pointer[progress]
+	// highlights are those of the last day, which would otherwise take a replay of their own.
+	highlights atomic.Pointer[replay.Highlights]
 	// ready is closed once there is a latest, and done once it is final.
 	ready, done chan struct{}
 }
@@ -57,7 +59,7 @@ func (h *history) replay(ctx context.Context, log *replay.Log, live bool) error 
 		finished, logged := log.Complete(), log.Days()
 		due := time.Now().Add(refresh)
 		for census.Days() < logged && time.Now().Before(due) {
-			if err := census.Through(ctx, census.Days()+1); err != nil {
+			if err := h.step(ctx, census, census.Days() == logged-1 && (finished || !live)); err != nil {
 				return err
 			}
 		}
@@ -79,6 +81,17 @@ func (h *history) replay(ctx context.Context, log *replay.Log, live bool) error 
 		case <-time.After(time.Until(due)):
 		}
 	}
+}
+
+func (h *history) step(ctx context.Context, census *replay.Census, last bool) error {
+	if last {
+		highlights, err := census.NextHighlights(ctx, highlightsEach)
+		if err != nil {
+			return err
+		}
+		h.highlights.Store(highlights)
+	}
+	return census.Through(ctx, census.Days()+1)
 }
 
 func (h *history) publish(p *progress) {

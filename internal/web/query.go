@@ -12,9 +12,6 @@ import (
 	"ridesim/replay"
 )
 
-// A badQuery is a fault in a request's parameters.
-type badQuery struct{ error }
-
 // A query reads a request's parameters, and keeps the first fault for check.
 type query struct {
 	log    *replay.Log
@@ -33,7 +30,7 @@ func (q *query) check() error {
 		q.note(fmt.Errorf("unexpected parameter %.40q", name))
 	}
 	if q.fault != nil {
-		return badQuery{q.fault}
+		return replay.Queryf("%w", q.fault)
 	}
 	return nil
 }
@@ -51,11 +48,26 @@ func (q *query) text(name string) string {
 	return values[0]
 }
 
+func (q *query) textOrEmpty(name string) string {
+	if !q.has(name) {
+		return ""
+	}
+	return q.text(name)
+}
+
 func (q *query) number(name string) int {
 	text := q.text(name)
 	n, err := strconv.Atoi(text)
 	if err != nil {
 		q.note(fmt.Errorf("%s is %.40q, and must be a whole number", name, text))
+	}
+	return n
+}
+
+func (q *query) within(name string, low, high int) int {
+	n := q.number(name)
+	if n < low || n > high {
+		q.note(fmt.Errorf("%s is %d, and here must be from %d to %d", name, n, low, high))
 	}
 	return n
 }
@@ -70,4 +82,20 @@ func (q *query) driver() event.Driver {
 	id, err := q.log.Driver(q.number("driver"))
 	q.note(err)
 	return id
+}
+
+func (q *query) decision() replay.DecisionID {
+	id, err := replay.ParseDecisionID(q.text("decision"))
+	q.note(err)
+	return id
+}
+
+// optional parses a parameter that may be left out.
+func optional[T any](q *query, name string, parse func(string) (T, error)) *T {
+	if !q.has(name) {
+		return nil
+	}
+	value, err := parse(q.text(name))
+	q.note(err)
+	return &value
 }

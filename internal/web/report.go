@@ -14,6 +14,7 @@ import (
 	"path/filepath"
 	"regexp"
 
+	"ridesim/internal/experiment"
 	"ridesim/replay"
 )
 
@@ -46,6 +47,15 @@ func WriteRun(ctx context.Context, w io.Writer, log *replay.Log, logPath string)
 		return err
 	}
 	return writeReport(w, log.Map.Name+": "+s.path, "js/main.js", all)
+}
+
+// WriteStudy writes the report of a comparison, an adoption study or a sweep, with the command that made it.
+func WriteStudy(w io.Writer, report any, command string) error {
+	study, err := json.Marshal(map[string]any{"report": report, "command": command, "metrics": experiment.Metrics})
+	if err != nil {
+		return err
+	}
+	return writeReport(w, command, "js/study.js", answers{"study?": study})
 }
 
 var reportPage = template.Must(template.New("").Parse(`<!doctype html>

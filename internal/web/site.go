@@ -47,7 +47,7 @@ type endpoint func(context.Context, *query) (any, error)
 
 func (s *site) routes() http.Handler {
 	// Slow forks have a lane of their own, so that they hold up no click.
-	ready, reads := newLane(maxQueue), newLane(2)
+	ready, reads, forks := newLane(maxQueue), newLane(4), newLane(1)
 	mux := http.NewServeMux()
 	mux.Handle("GET /", http.FileServerFS(assets))
 	mux.Handle("GET /api/run", s.serve(ready, s.run))
@@ -55,6 +55,11 @@ func (s *site) routes() http.Handler {
 	mux.Handle("GET /api/driver", s.serve(reads, s.driver))
 	mux.Handle("GET /api/traffic", s.serve(reads, s.traffic))
 	mux.Handle("GET /api/worth", s.serve(reads, s.worth))
+	mux.Handle("GET /api/highlights", s.serve(reads, s.highlights))
+	mux.Handle("GET /api/find", s.serve(reads, s.find))
+	mux.Handle("GET /api/shift", s.serve(reads, s.shift))
+	mux.Handle("GET /api/blame", s.serve(reads, s.blame))
+	mux.Handle("GET /api/fork", s.serve(forks, s.fork))
 	return mux
 }
 
@@ -70,7 +75,7 @@ func (s *site) serve(l lane, answer endpoint) http.HandlerFunc {
 		switch {
 		case err == nil:
 			reply(w, http.StatusOK, body)
-		case errors.As(err, new(badQuery)):
+		case errors.As(err, new(replay.QueryError)):
 			fail(w, http.StatusBadRequest, err.Error())
 		case errors.Is(err, errBusy):
 			fail(w, http.StatusTooManyRequests, err.Error())

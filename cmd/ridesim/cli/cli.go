@@ -29,7 +29,7 @@ func Main() {
 
 // Execute runs one command, and returns its exit code: 0 on success, 1 on failure, 2 on bad usage.
 func Execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
-	a := &app{out: stdout, err: stderr}
+	a := &app{out: stdout, err: stderr, args: args}
 	root := a.root()
 	root.SetArgs(args)
 	root.SetOut(stdout)
@@ -59,6 +59,7 @@ func usagef(format string, args ...any) error { return usageError{fmt.Errorf(for
 // An app is what all commands share.
 type app struct {
 	out, err      io.Writer
+	args          []string
 	json, verbose bool
 	// started is set once the command line has been accepted.
 	started bool

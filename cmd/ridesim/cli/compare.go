@@ -45,7 +45,7 @@ seen. With no policy named, it ranks the built-in learners and baselines.`,
 			if err != nil {
 				return err
 			}
-			return a.print(report, func() error { return a.printComparison(report) })
+			return a.printStudy(f.studyFlags, report, func() error { return a.printComparison(report) })
 		},
 	}
 	f.studyFlags = addStudyFlags(cmd)

@@ -2,13 +2,17 @@ package cli
 
 import (
 	"io"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"ridesim/internal/atomicfile"
+	"ridesim/internal/term"
 	"ridesim/internal/web"
 	"ridesim/replay"
 )
+
+const wroteReport = "Wrote %s: open it in a browser."
 
 func (a *app) reportCommand() *cobra.Command {
 	var out string
@@ -21,7 +25,7 @@ func (a *app) reportCommand() *cobra.Command {
 				return err
 			}
 			return a.print(map[string]string{"report": out}, func() error {
-				a.say("Wrote %s: open it in a browser.", out)
+				a.say(wroteReport, out)
 				return nil
 			})
 		}),
@@ -29,4 +33,26 @@ func (a *app) reportCommand() *cobra.Command {
 	cmd.Flags().StringVar(&out, "out", "", "the HTML `file`, never overwritten")
 	_ = cmd.MarkFlagRequired("out")
 	return cmd
+}
+
+// checkHTML refuses a report's path before a study's long work starts.
+func (f *studyFlags) checkHTML(*cobra.Command, []string) error {
+	if f.html == "" {
+		return nil
+	}
+	return atomicfile.Check(f.html)
+}
+
+// printStudy prints a study's result as print does, then writes its report if one was asked for.
+func (a *app) printStudy(f *studyFlags, report any, text func() error) error {
+	if err := a.print(report, text); err != nil || f.html == "" {
+		return err
+	}
+	command := strings.Join(append([]string{"ridesim"}, each(a.args, term.Quote)...), " ")
+	err := atomicfile.Write(f.html, func(w io.Writer) error { return web.WriteStudy(w, report, command) })
+	if err == nil && !a.json {
+		a.say("")
+		a.say(wroteReport, f.html)
+	}
+	return err
 }

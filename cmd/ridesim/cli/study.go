@@ -15,6 +15,7 @@ import (
 type studyFlags struct {
 	*scenarioFlags
 	protocol experiment.Protocol
+	html     string
 }
 
 func addStudyFlags(cmd *cobra.Command) *studyFlags {
@@ -22,6 +23,8 @@ func addStudyFlags(cmd *cobra.Command) *studyFlags {
 	cmd.Flags().IntVar(&f.protocol.Replicates, "replicates", experiment.MinReplicates, "the `number` of fleets for each result, on successive seeds")
 	cmd.Flags().IntVar(&f.protocol.TrainDays, "train-days", 0, "the `number` of days that learners train (default the scenario's days, 100)")
 	cmd.Flags().IntVar(&f.protocol.TestDays, "test-days", 7, "the `number` of new days on which the frozen fleet is measured")
+	cmd.Flags().StringVar(&f.html, "html", "", "also write a report that opens offline to this HTML `file`, never overwritten")
+	cmd.PreRunE = f.checkHTML
 	return f
 }
 

@@ -2,9 +2,9 @@
 
 /** @import { Format } from "./format.js" */
 import { svg } from "./dom.js";
-import { number, percent } from "./format.js";
+import { number } from "./format.js";
 
-/** @typedef {{format?: Format, title?: string, whole?: boolean, zero?: boolean, tight?: boolean}} AxisOptions */
+/** @typedef {{format?: Format, title?: string, whole?: boolean, zero?: boolean, tight?: boolean, names?: string[]}} AxisOptions names stand for 0, 1, 2 and so on */
 /** @typedef {{low: number, high: number, ticks: {value: number, label: string}[]}} Axis */
 
 /**
@@ -14,7 +14,8 @@ import { number, percent } from "./format.js";
  * @param {AxisOptions} options
  * @returns {Axis}
  */
-export function axis(values, count, { format = number, whole, zero, tight }) {
+export function axis(values, count, { format = number, whole, zero, tight, names }) {
+  if (names) return { low: -0.5, high: names.length - 0.5, ticks: names.map((label, value) => ({ value, label })).filter((_, i) => i % Math.ceil(names.length / count) === 0) };
   let low = values.reduce((a, b) => Math.min(a, b), zero ? 0 : Infinity);
   let high = values.reduce((a, b) => Math.max(a, b), zero ? 0 : -Infinity);
   if (high - low < 1e-9) {
@@ -24,7 +25,7 @@ export function axis(values, count, { format = number, whole, zero, tight }) {
   const rough = Math.max((high - low) / Math.max(count, 2), whole ? 1 : 0), power = 10 ** Math.floor(Math.log10(rough));
   const step = power * ([1, 2, 5].find((n) => n * power * 1.25 >= rough) ?? 10);
   if (!tight) [low, high] = [Math.floor(low / step + 1e-9) * step, Math.ceil(high / step - 1e-9) * step];
-  const decimals = Math.max(0, -Math.floor(Math.log10(step) + 1e-9) - (format === percent ? 2 : 0));
+  const decimals = Math.max(0, -Math.floor(Math.log10(step) + 1e-9) - (format(0).endsWith("%") ? 2 : 0));
   const ticks = [];
   for (let n = Math.ceil(low / step - 1e-9); n * step <= high + step / 1e6; n++) ticks.push({ value: n * step, label: format(n * step, decimals) });
   return { low, high, ticks };

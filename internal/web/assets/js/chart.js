@@ -5,9 +5,10 @@
 /** @import { Trend } from "./types.js" */
 import { plot } from "./axis.js";
 import { fill, h, svg, whenSized } from "./dom.js";
+import { interval } from "./format.js";
 import { hideTip, showTip } from "./tooltip.js";
 
-/** @typedef {{x: number, y: number, low?: number, high?: number}} Point */
+/** @typedef {{x: number, y: number, low?: number | null, high?: number | null}} Point */
 /** @typedef {{name: string, class: string, points: Point[]}} Series */
 /**
  * @typedef {object} Chart
@@ -44,7 +45,7 @@ export function lineChart({ label, series, x: across, y: up, describe, pick, siz
     fill(cursor, svg("line", { x1: x, x2: x, y1: scales.top, y2: scales.bottom }), found.map(({ s, p }) => svg("circle", { class: s.class, cx: x, cy: scales.y(p.y), r: 4 })));
     showTip(element, [x, scales.top], describe(stops[at]), found.map(({ s, p }) => [
       [h("i", { class: `key ${s.class}` }), s.name],
-      up.format(p.y) + (p.low === undefined || p.high === undefined ? "" : ` (${up.format(p.low)} to ${up.format(p.high)})`),
+      up.format(p.y) + (typeof p.low === "number" ? ` (${interval(p, up.format)})` : ""),
     ]));
   }
   /** @param {MouseEvent} event */
@@ -80,7 +81,7 @@ function draw({ class: name, points }, { x, y }) {
   /** @type {(list: Point[], key: "y" | "low" | "high") => string[]} */
   const trace = (list, key) => list.map((p) => `${x(p.x).toFixed(1)},${y(p[key] ?? p.y).toFixed(1)}`);
   return svg("g", { class: `series ${name}` },
-    points.some((p) => p.low !== undefined) && svg("polygon", { points: [...trace(points, "high"), ...trace(points, "low").reverse()].join(" ") }),
+    points.some((p) => typeof p.low === "number") && svg("polygon", { points: [...trace(points, "high"), ...trace(points, "low").reverse()].join(" ") }),
     svg("polyline", { points: trace(points, "y").join(" ") }),
     points.length <= maxDots && !name.includes("weekly") && points.map((p) => svg("circle", { cx: x(p.x), cy: y(p.y), r: 3 })));
 }

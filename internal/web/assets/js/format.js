@@ -37,6 +37,8 @@ export const signedMoney = (value, decimals = 2) => spell(value, decimals, "+", 
 export const minutes = (value, decimals = 1) => `${number(value, decimals)} min`;
 /** @type {Format} */
 export const percent = (share, decimals = 1) => `${number(100 * share, decimals)}%`;
+/** @type {Format} */
+export const signedPercent = (share, decimals = 2) => `${signed(100 * share, decimals)}%`;
 
 /**
  * @param {number} n
@@ -53,3 +55,12 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 /** @param {string} date as YYYY-MM-DD */
 export const longDate = (date) =>
   new Date(date).toLocaleDateString("en-GB", { weekday: "long", day: "numeric", month: "long", year: "numeric", timeZone: "UTC" });
+
+/** @param {number} seconds from dawn, which is at 04:00 */
+export const clockAt = (seconds) => new Date(1000 * (4 * 3600 + seconds)).toISOString().slice(11, 16);
+
+/**
+ * @param {{low?: number | null, high?: number | null}} ends
+ * @param {Format} format
+ */
+export const interval = ({ low, high }, format) => (typeof low === "number" && typeof high === "number" ? `${format(low)} to ${format(high)}` : "n/a");

@@ -1,5 +1,6 @@
 // Shows the view that the address names, and follows a run that is still coming in.
 
+/** @import { Leaf } from "./dom.js" */
 /** @import { Context, Overview, Run } from "./types.js" */
 import { ask, offline } from "./api.js";
 import { fill, h, keepingFocus } from "./dom.js";
@@ -7,16 +8,24 @@ import { capital, number, plural, setCurrency } from "./format.js";
 import { current, href } from "./route.js";
 import { frame } from "./shell.js";
 import { hideTip } from "./tooltip.js";
+import { blameView } from "./views/blame.js";
 import { cityView } from "./views/city.js";
+import { forkView } from "./views/fork.js";
 import { overviewView } from "./views/overview.js";
+import { shiftView } from "./views/shift.js";
+import { shiftsView } from "./views/shifts.js";
 import { notice } from "./widgets.js";
 
-/** @type {Map<string, {tab: string, render: (context: Context) => Promise<Node[]>}>} */
+/** @type {Map<string, {tab: string, render: (context: Context) => Promise<Leaf[]>}>} */
 const views = new Map([
   ["overview", { tab: "overview", render: overviewView }],
   ["city", { tab: "city", render: cityView }],
+  ["shifts", { tab: "shifts", render: shiftsView }],
+  ["shift", { tab: "shifts", render: shiftView }],
+  ["blame", { tab: "shifts", render: blameView }],
+  ["fork", { tab: "shifts", render: forkView }],
 ]);
-const tabs = [["overview", "Overview"], ["city", "City"], ...(offline ? [] : [["shift", "Debugger"]])];
+const tabs = [["overview", "Overview"], ["city", "City"], ...(offline ? [] : [["shifts", "Debugger"]])];
 const pollMs = 400;
 
 const nav = h("nav", { "aria-label": "Views" }), status = h("span", { class: "status", id: "status" });

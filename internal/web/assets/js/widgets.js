@@ -1,7 +1,9 @@
 // The parts that views are made of.
 
 /** @import { Child } from "./dom.js" */
+/** @import { Interval } from "./types.js" */
 import { fill, h, svg } from "./dom.js";
+import { capital } from "./format.js";
 
 const icons = {
   logo: "M6.5 17.5v-5h11v-6",
@@ -74,10 +76,8 @@ export const tabs = (id, label, choices, chosen, choose) =>
  * @param {(value: string) => void} change
  */
 export function numberField({ id, label, value, max, placeholder }, change) {
-  const input = h("input", {
-    id, type: "number", inputmode: "numeric", min: 1, max, value, placeholder, required: !placeholder,
-    change: () => input.reportValidity() && change(input.value && String(input.valueAsNumber)),
-  });
+  const input = h("input", { id, type: "number", inputmode: "numeric", min: 1, max, value, placeholder, required: !placeholder });
+  input.onchange = () => input.reportValidity() && change(input.value && String(input.valueAsNumber));
   return h("label", { class: "field" }, label, input);
 }
 
@@ -113,6 +113,34 @@ export function bar(value, all, colour = value < 0 ? "loss" : "gain") {
  * @param {string} text
  */
 export function command(text) {
-  const copy = h("button", { type: "button", click: () => navigator.clipboard.writeText(text).then(() => fill(copy, "Copied"), () => copy.remove()) }, "Copy");
+  const copy = h("button", { type: "button" }, "Copy");
+  copy.onclick = () => navigator.clipboard.writeText(text).then(() => fill(copy, "Copied"), () => copy.remove());
   return h("div", { class: "command" }, h("code", {}, text), isSecureContext && copy);
+}
+
+/**
+ * A mean with its interval, on a scale that all the rows of a table share, and that marks zero.
+ * @param {Interval} estimate
+ * @param {Interval[]} all
+ * @param {string} [colour]
+ */
+export function whisker({ mean, low, high }, all, colour = "blue") {
+  const ends = all.flatMap((i) => [i.low ?? i.mean, i.high ?? i.mean]), least = Math.min(0, ...ends), span = Math.max(0, ...ends) - least || 1;
+  /** @param {number} value */
+  const at = (value) => (100 * (value - least)) / span;
+  return h("div", { class: `whisker ${colour}`, "aria-hidden": "true" }, h("u", { style: { left: `${at(0)}%` } }),
+    h("i", { style: { left: `${at(low ?? mean)}%`, right: `${100 - at(high ?? mean)}%` } }), h("b", { style: { left: `${at(mean)}%` } }));
+}
+
+/**
+ * Holds a place for an answer that may be slow, so that the rest of its view need not wait.
+ * @template T
+ * @param {Promise<T>} answer
+ * @param {string} message
+ * @param {(answer: T) => Node} render
+ */
+export function later(answer, message, render) {
+  const place = h("div", {}, h("p", { class: "card waiting", role: "status" }, message));
+  answer.then(render).catch((error) => h("p", { class: "card problem", role: "alert" }, `${capital(error.message)}.`)).then((node) => fill(place, node));
+  return place;
 }

@@ -38,7 +38,8 @@ export async function cityView({ run, overview, params, signal }) {
     for (const { show } of panels) show(hour, arrows ? busiest : 0);
   }
   const toggle = h("input", { type: "checkbox", id: "arrows", checked: arrows, change: () => {
-    note({ arrows: (arrows = toggle.checked) ? undefined : "off" });
+    arrows = toggle.checked;
+    note({ arrows: arrows ? undefined : "off" });
     update();
   } });
   const timeline = clock(days[days.length - 1].traffic, hour, signal, (now) => {
@@ -103,7 +104,8 @@ function panel(sketch, camera, day, layer, shade, picker) {
 function clock(traffic, start, signal, change) {
   const demand = traffic.hours.map((hour) => total(hour.requests)), peak = Math.max(...demand, 1);
   const bars = demand.map((n) => h("i", { style: { height: `${8 + (92 * n) / peak}%` } }));
-  const slider = h("input", { id: "clock", type: "range", min: 0, max: hours - 1, value: start, "aria-label": "Hour of the day", input: () => set(slider.valueAsNumber) });
+  const slider = h("input", { id: "clock", type: "range", min: 0, max: hours - 1, value: start, "aria-label": "Hour of the day" });
+  slider.oninput = () => set(slider.valueAsNumber);
   const face = h("output", { for: "clock" }), play = iconButton("play", "Play the day", () => playing(timer === 0), "play");
   let timer = 0;
   /** @param {number} hour */
@@ -120,7 +122,7 @@ function clock(traffic, start, signal, change) {
   /** @param {boolean} on */
   function playing(on) {
     clearInterval(timer);
-    timer = on ? setInterval(() => set((slider.valueAsNumber + 1) % hours), playMs) : 0;
+    timer = on ? window.setInterval(() => set((slider.valueAsNumber + 1) % hours), playMs) : 0;
     play.ariaPressed = String(on);
     fill(play, icon(on ? "pause" : "play"));
   }
