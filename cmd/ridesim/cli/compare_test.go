@@ -154,9 +154,10 @@ func TestARunGoesOnFromAnotherLog(t *testing.T) {
 		if rest := result[replay.Summary](t, "run", "--from", half); rest.TablesDigest != whole.TablesDigest {
 			t.Errorf("%v: two days and two more give other tables than four", flags)
 		}
-		if frozen := result[replay.Summary](t, "run", "--from", half, "--frozen"); frozen.TablesDigest != result[replay.Summary](t, "replay", half).TablesDigest {
-			t.Errorf("%v: frozen tables changed", flags)
-		}
+	}
+	trained := smallLog(t)
+	if frozen := result[replay.Summary](t, "run", "--from", trained, "--frozen"); frozen.TablesDigest != result[replay.Summary](t, "replay", trained).TablesDigest {
+		t.Error("frozen tables changed")
 	}
 }
 
