@@ -42,7 +42,7 @@ func DefaultRules() Rules {
 		Dispatch: Broadcast, TickSeconds: 60, ShownTo: 3, MaxOffers: 3, MaxPickupKm: 4, PatienceMinutes: 5,
 		ReconsiderMinutes: 10, ShiftHoursMin: 8, ShiftHoursMax: 11,
 		Surge:       Surge{SurgeCap: 1, SurgeFloor: 1, SurgeSlope: 0.25, PriceElasticity: 0.6},
-		Rebalancing: Rebalancing{ForecastMinutes: 30, RebalanceKm: 6},
+		Rebalancing: Rebalancing{ForecastMinutes: 30, RebalanceKm: 10},
 	}
 }
 
