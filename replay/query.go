@@ -34,7 +34,14 @@ func ParseDecisionID(text string) (DecisionID, error) {
 	return DecisionID{numbers[0], numbers[1], numbers[2]}, nil
 }
 
-func (id DecisionID) String() string { return fmt.Sprintf("%d.%d.%d", id.Driver, id.Day, id.N) }
+// Append spells the id as DRIVER.DAY.N.
+func (id DecisionID) Append(b []byte) []byte {
+	b = append(strconv.AppendInt(b, int64(id.Driver), 10), '.')
+	b = append(strconv.AppendInt(b, int64(id.Day), 10), '.')
+	return strconv.AppendInt(b, int64(id.N), 10)
+}
+
+func (id DecisionID) String() string { return string(id.Append(nil)) }
 
 // MarshalText spells the id as DRIVER.DAY.N.
 func (id DecisionID) MarshalText() ([]byte, error) { return []byte(id.String()), nil }

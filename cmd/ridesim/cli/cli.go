@@ -107,6 +107,7 @@ func (a *app) root() *cobra.Command {
 		a.adoptionCommand(),
 		a.sweepCommand(),
 		a.cityCommand(),
+		a.exportCommand(),
 		a.versionCommand(),
 	)
 	return root
