@@ -83,17 +83,21 @@ func (s Sum) On(t *Table) float64 {
 	return value
 }
 
-// Change returns what an update added to the sum's value.
-func (s Sum) Change(u *Update) (change float64) {
+// Weight returns how much a cell counts in the sum.
+func (s Sum) Weight(cell int32) (weight float64) {
 	for _, term := range s.Terms {
-		if term.Cell == RateCell {
-			change += term.Weight * u.RateStep * (u.Reward - u.Rate*u.Minutes)
+		if term.Cell == cell {
+			weight += term.Weight
 		}
-		for _, w := range u.Writes {
-			if w.Cell == term.Cell {
-				change += term.Weight * w.Weight * u.Error
-			}
-		}
+	}
+	return weight
+}
+
+// Change returns what an update added to the sum's value.
+func (s Sum) Change(u *Update) float64 {
+	change := s.Weight(RateCell) * u.RateStep * (u.Reward - u.Rate*u.Minutes)
+	for _, w := range u.Writes {
+		change += s.Weight(w.Cell) * w.Weight * u.Error
 	}
 	return change
 }

@@ -15,7 +15,7 @@ import (
 type Share struct {
 	Label        string  `json:"label"`
 	Contribution float64 `json:"contribution"`
-	// Sources counts the decisions in the group, and Largest is the one that weighs most.
+	// Sources counts the decisions in the group, and Largest is the one that weighs most. A share that owes nothing to her past has none.
 	Sources int        `json:"sources"`
 	Largest DecisionID `json:"largest,omitzero"`
 	// Day and ZoneIndex are set in the lists by day and by zone.
@@ -25,11 +25,15 @@ type Share struct {
 	peak float64
 }
 
-// A Source is one past decision in a value. Its Contribution is Weight × Reward,
-// plus Expectations: the known parts of its options, as updates used them.
+// A Source is one past decision in a value:
+//
+//	Contribution = Weight × (Reward − TimeCharge) + Expectations
 type Source struct {
 	Occasion
-	Weight       float64 `json:"weight"`
+	Weight float64 `json:"weight"`
+	// TimeCharge is its minutes at the rate of that moment.
+	TimeCharge float64 `json:"time_charge"`
+	// Expectations is what its options promised the decision before it, less what she expected of the one she took.
 	Expectations float64 `json:"expectations"`
 	Contribution float64 `json:"contribution"`
 }
@@ -78,7 +82,7 @@ func (b *books) enter(r *record, sweep *learner.Blame) {
 	b.stakes = r.sweep(sweep, b.stakes)
 	for k := range b.stakes {
 		s, id := &b.stakes[k], r.id(k)
-		reward, _ := r.reward(k)
+		reward, minutes := r.reward(k)
 		parts, weight := r.rewardParts(k), s.Reward()
 		for i, amount := range [len(kindLabels)]float64{
 			weight * parts.Fare, weight * parts.Fee, weight * parts.RunningCost, weight * parts.TripHome,
@@ -91,7 +95,7 @@ func (b *books) enter(r *record, sweep *learner.Blame) {
 		} {
 			b.paths[i].add(id, amount)
 		}
-		whole := s.of(reward)
+		whole := s.local(reward, minutes)
 		if whole == 0 {
 			continue
 		}
@@ -99,7 +103,7 @@ func (b *books) enter(r *record, sweep *learner.Blame) {
 		b.days[r.day-1].add(id, whole)
 		b.zones[r.steps[k].Zone].add(id, whole)
 		if len(b.largest) < maxSources || math.Abs(whole) > math.Abs(b.largest[maxSources-1].Contribution) {
-			b.largest = append(b.largest, Source{r.occasion(b.m, k), weight, s.of(0), whole})
+			b.largest = append(b.largest, Source{r.occasion(b.m, k), s.Target(), s.rate * minutes, s.expectations(), whole})
 			slices.SortStableFunc(b.largest, func(x, y Source) int { return bySize(x.Contribution, y.Contribution) })
 			b.largest = b.largest[:min(len(b.largest), maxSources)]
 		}
@@ -118,12 +122,20 @@ func (s *Share) add(id DecisionID, amount float64) {
 }
 
 // close fills a blame's lists. Each ends with the shares that no past decision has.
-func (b *books) close(blame *Blame, fixed ...Share) {
-	list := func(shares []Share) []Share {
+func (b *books) close(blame *Blame, value learner.Sum, rate, startingCells, startingRate float64) {
+	list := func(shares []Share, fixed ...Share) []Share {
 		return append(slices.DeleteFunc(shares, func(s Share) bool { return s.Sources == 0 }), fixed...)
 	}
+	known := Share{Label: knownNow, Contribution: value.Constant}
+	fixed := []Share{known, {Label: "starting values", Contribution: startingCells + startingRate}}
+	blame.Parts, blame.ByPath = list(b.kinds[:], fixed...), list(b.paths[:], fixed...)
+
+	fixed[1].Contribution = startingCells
+	if charge := value.Weight(learner.RateCell) * rate; charge != 0 {
+		fixed = append(fixed, Share{Label: "the time she expected it to take", Contribution: charge})
+	}
 	slices.SortStableFunc(b.zones, func(x, y Share) int { return bySize(x.Contribution, y.Contribution) })
-	blame.Parts, blame.ByPath, blame.ByDay, blame.ByZone = list(b.kinds[:]), list(b.paths[:]), list(b.days), list(b.zones)
+	blame.ByDay, blame.ByZone = list(b.days, fixed...), list(b.zones, fixed...)
 	blame.Sources, blame.Largest = b.sources, b.largest
 }
 

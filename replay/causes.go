@@ -73,6 +73,9 @@ func (p *past) flag(ctx context.Context, decisions []Decision) error {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
+		if p.today.steps[k+1].Last.Result == event.Lost {
+			continue // nothing came of it
+		}
 		flags := []Flag{p.crowded(k)}
 		if m := &p.today.menus[k]; len(m.estimates) > 0 && m.estimates[m.chosen].Scale != 0 {
 			note(p.today.day, p.today.updates[:m.learned])
@@ -101,10 +104,8 @@ func (p *past) lucky(k int) Flag {
 	var gains, largest float64
 	for _, c := range slices.Backward(p.behind(k)) {
 		stakes = c.own.sweep(blame, stakes)
-		for i, s := range stakes {
-			s.Centring = 0
-			reward, _ := c.own.reward(i)
-			gain := max(s.of(reward), 0)
+		for i := range stakes {
+			gain := max(stakes[i].local(c.own.reward(i)), 0)
 			if gains += gain; gain > largest && c.own.steps[i+1].Last.Result == event.Rode {
 				ride, largest = c.own.id(i), gain
 			}

@@ -152,10 +152,12 @@ func checkBlame(t *testing.T, b *replay.Blame, want float64) {
 	for name, shares := range map[string][]replay.Share{"parts": b.Parts, "paths": b.ByPath, "days": b.ByDay, "zones": b.ByZone} {
 		agree(t, "the "+name, sum(shares, func(s replay.Share) float64 { return s.Contribution }), want)
 	}
+	for _, s := range b.Largest {
+		agree(t, "a source", s.Weight*(s.Reward-s.TimeCharge)+s.Expectations, s.Contribution)
+	}
 	if len(b.History) != b.Decision.ID.Day+1 {
 		t.Errorf("%s has the history %v", b.Decision.ID, b.History)
 	}
-	// Before anything is learned, the value is all that is known and all starting values.
 	if b.Against != nil && b.History[0].Value*want < -1e-9 && b.FlipCount == 0 {
 		t.Errorf("%s went from %v to %v with no flip", b.Decision.ID, b.History[0].Value, want)
 	}

@@ -106,37 +106,6 @@ func (p *past) read(c *chapter) (before *learner.Table, records []*record, err e
 	return before, records, err
 }
 
-// A stake is the weight that one decision's numbers have in a value.
-type stake struct {
-	// Credit weighs its reward.
-	learner.Credit
-	// expected is the known part of the option she took, which its update set against the reward.
-	expected float64
-	// promised is what the known parts of its options added, when the act before bootstrapped from them.
-	promised float64
-}
-
-// of returns what a decision adds to the value, given its reward.
-func (s *stake) of(reward float64) float64 {
-	return s.Reward()*reward - s.Target()*s.expected + s.promised
-}
-
-// sweep takes a blame back over the record's updates, and returns each decision's stake in the memory given.
-func (r *record) sweep(b *learner.Blame, stakes []stake) []stake {
-	stakes = append(stakes[:0], make([]stake, len(r.steps))...)
-	for act := len(r.updates) - 1; act >= 0; act-- {
-		u := r.updates[act]
-		credit := b.Undo(u)
-		first, end := r.span(act)
-		for k := first; k < end; k++ {
-			stakes[k].Credit = credit
-		}
-		stakes[first].expected = u.BeforeSum.Constant
-		stakes[end].promised = credit.Target() * u.Discount * u.NextSum.Constant
-	}
-	return stakes[:r.decisions()]
-}
-
 // spell returns the value of one of today's options, as a sum over the table.
 func (p *past) spell(decision, option int) (value learner.Sum) {
 	p.method.Spell(&value, &p.today.menus[decision].estimates[option], 1)

@@ -84,63 +84,81 @@ func (d debugger) printBlame(b *replay.Blame, asked replay.DecisionID, limit int
 	return d.suggest(next...)
 }
 
-// printShares prints each grouping of what was learned, after the two shares that all groupings end with.
 func (d debugger) printShares(b *replay.Blame, limit int) error {
-	t := indented(term.Left(""), term.Left(""), term.Right("adds"), term.Right("decisions"), term.Left("largest"))
-	learned := func(shares []replay.Share) []replay.Share { return shares[:len(shares)-2] }
-	adds := func(shares []replay.Share) (sum float64, sources int) {
-		for _, s := range shares {
-			sum, sources = sum+s.Contribution, sources+s.Sources
+	t, caption := d.sharesTable(b.Parts), "What it rests on:"
+	d.addShares(t, "by kind", b.Parts, len(b.Parts), "")
+	d.addShares(t, "by path", b.ByPath, len(b.ByPath), "")
+	// Where time has a price, the lists below book it otherwise, and so start from other sums.
+	if b.Sources > 0 && b.Parts[len(b.Parts)-1] != b.ByDay[len(b.ByDay)-1] {
+		if err := d.printTable(caption, t); err != nil {
+			return err
 		}
-		return sum, sources
+		t, caption = d.sharesTable(b.ByDay), "When and where she learned it, with time charged where she spent it:"
 	}
-	for _, s := range b.Parts[len(b.Parts)-2:] {
-		t.Row("", s.Label, d.signedMoney(s.Contribution))
-	}
-	past, _ := adds(learned(b.Parts))
-	t.Row("", "her past", d.signedMoney(past), term.Count(b.Sources))
-	for _, group := range []struct {
-		heading, rest string
-		shares        []replay.Share
-	}{{"by kind", "", b.Parts}, {"by path", "", b.ByPath}, {"by day", "other day", b.ByDay}, {"by zone", "other zone", b.ByZone}} {
-		shares, shown := learned(group.shares), len(group.shares)-2
-		if group.rest != "" {
-			shares = weightiest(shares, len(shares), func(s *replay.Share) float64 { return s.Contribution })
-			shown = min(len(shares), limit)
-		}
-		for i, s := range shares[:shown] {
-			if i == 0 {
-				t.Row()
-			}
-			t.Row(group.heading, s.Label, d.signedMoney(s.Contribution), term.Count(s.Sources), s.Largest.String())
-			group.heading = ""
-		}
-		if sum, sources := adds(shares[shown:]); sources > 0 {
-			t.Row("", plural(len(shares)-shown, group.rest), d.signedMoney(sum), term.Count(sources))
+	d.addShares(t, "by day", b.ByDay, limit, "other day")
+	d.addShares(t, "by zone", b.ByZone, limit, "other zone")
+	return d.printTable(caption, t)
+}
+
+// sharesTable starts a table with the shares that owe nothing to her past, and the sum of the others.
+func (d debugger) sharesTable(shares []replay.Share) *term.Table {
+	t, past := indented(term.Left(""), term.Left(""), term.Right("adds"), term.Right("decisions"), term.Left("largest")), 0.0
+	for _, s := range shares {
+		if s.Sources > 0 {
+			past += s.Contribution
+		} else {
+			t.Row("", s.Label, d.signedMoney(s.Contribution))
 		}
 	}
-	return d.printTable("What it rests on:", t)
+	t.Row("", "her past", d.signedMoney(past))
+	return t
+}
+
+// addShares breaks her past down into its weightiest shares, and the rest as one.
+func (d debugger) addShares(t *term.Table, heading string, shares []replay.Share, limit int, rest string) {
+	shares = slices.DeleteFunc(slices.Clone(shares), func(s replay.Share) bool { return s.Sources == 0 })
+	if rest != "" {
+		shares = weightiest(shares, len(shares), func(s *replay.Share) float64 { return s.Contribution })
+	}
+	var others replay.Share
+	for i, s := range shares {
+		if i == 0 {
+			t.Row()
+		}
+		if i < limit {
+			t.Row(heading, s.Label, d.signedMoney(s.Contribution), term.Count(s.Sources), s.Largest.String())
+		} else {
+			others.Contribution, others.Sources = others.Contribution+s.Contribution, others.Sources+s.Sources
+		}
+		heading = ""
+	}
+	if others.Sources > 0 {
+		t.Row("", plural(len(shares)-limit, rest), d.signedMoney(others.Contribution), term.Count(others.Sources))
+	}
 }
 
 func (d debugger) printSources(b *replay.Blame, limit int) error {
-	if len(b.Largest) == 0 {
+	sources := b.Largest[:min(len(b.Largest), limit)]
+	if len(sources) == 0 {
 		return nil
 	}
-	columns := []term.Column{term.Left("decision"), term.Left("time"), term.Left("in"), term.Left("chose"), term.Right("reward"), term.Right("× weight")}
-	sources := b.Largest[:min(len(b.Largest), limit)]
-	expected := slices.ContainsFunc(sources, func(s replay.Source) bool { return s.Expectations != 0 })
-	if expected {
-		columns = append(columns, term.Right("+ expected"))
+	// A textbook learner charges nothing for time, and expects nothing.
+	plain := !slices.ContainsFunc(sources, func(s replay.Source) bool { return s.Expectations != 0 || s.TimeCharge != 0 })
+	columns := []term.Column{term.Left("decision"), term.Left("time"), term.Left("in"), term.Left("chose"), term.Right("weight")}
+	if plain {
+		columns = append(columns, term.Right("× reward"))
+	} else {
+		columns = append(columns, term.Right("× (reward"), term.Right("− time)"), term.Right("+ expectations"))
 	}
 	t := indented(append(columns, term.Right("= adds"))...)
 	for _, s := range sources {
-		row := []string{s.ID.String(), s.Time, term.Clip(s.Zone, 20), term.Clip(s.Action, 26), signed(s.Reward, 2), number(s.Weight, 4)}
-		if expected {
-			row = append(row, signed(s.Expectations, 2))
+		row := []string{s.ID.String(), s.Time, term.Clip(s.Zone, 15), term.Clip(s.Action, 22), number(s.Weight, 4), number(s.Reward, 2)}
+		if !plain {
+			row = append(row, number(s.TimeCharge, 2), signed(s.Expectations, 2))
 		}
 		t.Row(append(row, d.signedMoney(s.Contribution))...)
 	}
-	return d.printTable("The past decisions that weigh most:", t)
+	return d.printTable(fmt.Sprintf("Of %s with a share, these weigh most:", plural(b.Sources, "past decision")), t)
 }
 
 func (d debugger) printHistory(b *replay.Blame) {

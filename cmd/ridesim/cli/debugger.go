@@ -65,7 +65,7 @@ func (d debugger) forkCommandOf(id replay.DecisionID, o *replay.Option) string {
 	case o.Offer != nil:
 		return fmt.Sprintf("%s --accept %d", command, o.Offer.Number)
 	case o.Verb == "wait":
-		return command + " --decline"
+		return command + " --" + o.Action // wait, or decline
 	default:
 		if zone, err := d.log.Map.Find(place.Name); err != nil || zone != o.ToIndex {
 			place.Name = place.ID // another zone has its name

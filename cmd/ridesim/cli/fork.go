@@ -61,8 +61,9 @@ she repeats the logged one.`,
 	cmd.Flags().StringVar(&f.accept, "accept", "", "take the offer of this `number`, or else the best in her eyes")
 	cmd.Flag("accept").NoOptDefVal = bestOffer
 	cmd.Flags().BoolVar(&f.decline, "decline", false, "decline any offers, and wait where she is")
+	cmd.Flags().BoolVar(&f.decline, "wait", false, "the same as --decline")
 	cmd.Flags().IntVar(&f.futures, "futures", 100, "the `number` of fresh futures; 0 runs that day alone")
-	cmd.MarkFlagsMutuallyExclusive("go", "accept", "decline")
+	cmd.MarkFlagsMutuallyExclusive("go", "accept", "decline", "wait")
 	_ = cmd.MarkFlagRequired("decision")
 	return cmd
 }

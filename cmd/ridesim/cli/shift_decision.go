@@ -63,12 +63,12 @@ func (d debugger) printDecision(c *replay.Decision) error {
 	t.Row("reward", d.spellReward(c))
 	t.Row("return", d.money(c.Return)+" from here on")
 	if u := c.Update; u != nil {
-		d.spellUpdate(t, u)
+		d.spellUpdate(t, u, *c.Options[c.Chosen-1].Value)
 	} else if c.CreditedTo.N > 0 {
 		t.Row("update", fmt.Sprintf("none of its own: its reward and time go to decision %s", c.CreditedTo))
 	}
 	if len(c.Reached) > 0 {
-		t.Row("credit", "by the shift's end, this much of the fare had reached the choice at "+spellReach(c.Reached))
+		t.Row("credit", "share of the fare in her values by the shift's end: "+spellReach(c.Reached))
 	}
 	for _, flag := range c.Flags {
 		t.Row(flag.Code, flag.Text)
@@ -124,7 +124,7 @@ func (d debugger) spellReward(c *replay.Decision) string {
 }
 
 // spellUpdate fills in the TD error's formula, and lists the cells that it moved.
-func (d debugger) spellUpdate(t *term.Table, u *replay.Update) {
+func (d debugger) spellUpdate(t *term.Table, u *replay.Update, chosenAt float64) {
 	operand := func(v float64) string {
 		if text := number(v, 2); text[0] != '-' {
 			return text
@@ -137,6 +137,9 @@ func (d debugger) spellUpdate(t *term.Table, u *replay.Update) {
 	}
 	t.Row("TD error", "= "+words+" + discount × next value − value")
 	t.Row("", fmt.Sprintf("= %s + %.3f × %s − %s = %s", numbers, u.Discount, operand(u.Next), operand(u.Before), signed(u.TDError, 2)))
+	if number(chosenAt, 2) != number(u.Before, 2) {
+		t.Row("", fmt.Sprintf("  (she chose on a value of %s; the update read it afresh, from the table that it wrote to)", number(chosenAt, 2)))
+	}
 	const most = 8
 	heading := "update"
 	for _, w := range u.Writes[max(len(u.Writes)-most, 0):] {
@@ -152,7 +155,7 @@ func spellReach(reached []replay.Reach) string {
 	const most = 3
 	var parts []string
 	for _, r := range reached[:min(len(reached), most)] {
-		parts = append(parts, fmt.Sprintf("N %d: %s", r.Decision.N, term.Percent(r.Share)))
+		parts = append(parts, fmt.Sprintf("%s at N %d", term.Percent(r.Share), r.Decision.N))
 	}
 	if len(reached) > most {
 		parts = append(parts, fmt.Sprintf("%d more", len(reached)-most))
