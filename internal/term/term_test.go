@@ -102,3 +102,11 @@ func TestProgressClearsItself(t *testing.T) {
 		}
 	}
 }
+
+func TestClipCountsColumns(t *testing.T) {
+	for text, want := range map[string]string{"Domlur": "Domlur", "Indiranagar": "Indir…", "東京都千代田区": "東京…", "a\tb": "a b"} {
+		if got := Clip(text, 6); got != want {
+			t.Errorf("Clip(%q, 6) = %q, want %q", text, got, want)
+		}
+	}
+}

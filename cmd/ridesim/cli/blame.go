@@ -61,7 +61,7 @@ func (d debugger) printBlame(b *replay.Blame, asked replay.DecisionID, limit int
 	terms := indented(term.Left(""), term.Right(""), term.Right(""))
 	for i, t := range b.Terms {
 		if i > 0 {
-			terms.Row(t.Label, fmt.Sprintf("%.3f × %s", t.Weight, d.money(t.Holds)), d.signedMoney(t.Contribution))
+			terms.Row(term.Clip(t.Label, 80), fmt.Sprintf("%.3f × %s", t.Weight, d.money(t.Holds)), d.signedMoney(t.Contribution))
 		} else if t.Contribution != 0 {
 			terms.Row(t.Label, "", d.signedMoney(t.Contribution))
 		}

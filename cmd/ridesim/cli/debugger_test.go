@@ -26,11 +26,13 @@ type shiftJSON struct {
 type decisionJSON struct {
 	ID, Time, Zone, Action string
 	Reward                 float64
-	Options                []struct {
-		Action string
-		Value  *float64
-		Offer  *struct{ Number int }
-	}
+	Options                []optionJSON
+}
+
+type optionJSON struct {
+	Action string
+	Value  *float64
+	Offer  struct{ Number int }
 }
 
 type forkJSON struct {
@@ -80,11 +82,9 @@ func TestDebuggerJSON(t *testing.T) {
 	if s.Return == 0 || math.Abs(s.Forecast+s.ChoiceCost+s.Surprise-s.Return) > 1e-9 || s.Decisions[1].ID != "3.4.2" {
 		t.Fatalf("got %+v", s)
 	}
-	d := s.Decisions[slices.IndexFunc(s.Decisions, func(d decisionJSON) bool {
-		last := d.Options[len(d.Options)-1]
-		return last.Offer != nil && last.Offer.Number == 2
-	})]
-	second := d.Options[len(d.Options)-1]
+	isSecond := func(o optionJSON) bool { return o.Offer.Number == 2 }
+	d := s.Decisions[slices.IndexFunc(s.Decisions, func(d decisionJSON) bool { return slices.ContainsFunc(d.Options, isSecond) })]
+	second := d.Options[slices.IndexFunc(d.Options, isSecond)]
 
 	type blameJSON struct {
 		Value float64
@@ -112,7 +112,8 @@ func TestDebuggerJSON(t *testing.T) {
 			t.Errorf("%v gave %+v, want %q", args, f, second.Action)
 		}
 	}
-	if accepted, declined := fork(log, "--accept"), fork(log, "--decline"); accepted.Diverged == declined.Diverged || declined.Instead != "decline" {
+	if accepted, declined := fork(log, "--accept"), fork(log, "--decline"); !accepted.Diverged && !declined.Diverged ||
+		!strings.HasPrefix(accepted.Instead, "ride") || declined.Instead != "decline" {
 		t.Errorf("she chose %q; accepting gave %+v, and declining %+v", d.Action, accepted, declined)
 	}
 	if f := fork(log, "--go", "airport"); !f.Diverged || f.ThatDay.Driver == 0 {

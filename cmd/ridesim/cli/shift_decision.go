@@ -71,7 +71,7 @@ func (d debugger) printDecision(c *replay.Decision) error {
 		t.Row("credit", "share of the fare in her values by the shift's end: "+spellReach(c.Reached))
 	}
 	for _, flag := range c.Flags {
-		t.Row(flag.Code, flag.Text)
+		t.Row(flag.Code, term.Clip(flag.Text, 108))
 	}
 	return d.printTable("", t)
 }
@@ -88,23 +88,26 @@ func (d debugger) printOptions(c *replay.Decision) error {
 		columns = append(columns, term.Right("value"), term.Right("visits"))
 		slices.SortStableFunc(options, func(x, y replay.Option) int { return cmp.Compare(*y.Value, *x.Value) })
 	}
+	if options[0].Surge != 0 {
+		columns = append(columns, term.Right("surge"))
+	}
 	t := term.NewTable(append(columns, term.Left(""))...)
 	for _, o := range options {
-		row := []string{" ", fmt.Sprint(o.Number), term.Clip(o.Action, 30), number(o.Minutes, 0), signed(o.Net, 2)}
+		row := []string{" ", fmt.Sprint(o.Number), term.Clip(o.Action, 25), number(o.Minutes, 0), signed(o.Net, 2)}
 		if o.Number == c.Chosen {
 			row[0] = "→"
 		}
 		if valued {
 			row = append(row, number(*o.Value, 2), term.Count(o.Visits))
 		}
-		var notes []string
+		if o.Surge != 0 {
+			row = append(row, fmt.Sprintf("×%.2f", o.Surge))
+		}
 		if offer := o.Offer; offer != nil {
-			notes = append(notes, fmt.Sprintf("offer %d, %s from %s", offer.Number, d.money(offer.Pay), term.Clip(offer.From, 16)), offer.Fate)
+			pay := term.Money(d.log.Map.Currency, offer.Pay, 0)
+			row = append(row, fmt.Sprintf("offer %d: %s from %s, %s", offer.Number, pay, term.Clip(offer.From, 14), offer.Fate))
 		}
-		if o.Surge != 0 && o.Surge != 1 {
-			notes = append(notes, fmt.Sprintf("surge ×%.2f", o.Surge))
-		}
-		t.Row(append(row, strings.Join(notes, ", "))...)
+		t.Row(row...)
 	}
 	return d.printTable("", t)
 }
@@ -143,7 +146,7 @@ func (d debugger) spellUpdate(t *term.Table, u *replay.Update, chosenAt float64)
 	const most = 8
 	heading := "update"
 	for _, w := range u.Writes[max(len(u.Writes)-most, 0):] {
-		t.Row(heading, fmt.Sprintf("%.4f × %s = %s to “%s”", w.Step, operand(u.TDError), signed(w.Change, 2), w.Cell))
+		t.Row(heading, fmt.Sprintf("%.4f × %s = %s to “%s”", w.Step, operand(u.TDError), signed(w.Change, 2), term.Clip(w.Cell, 72)))
 		heading = ""
 	}
 	if more := len(u.Writes) - most; more > 0 {
