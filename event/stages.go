@@ -31,3 +31,25 @@ func (f Funnel) Stages() Stages {
 		lost(TooDear), lost(NoDriver), lost(Declined), lost(TooFar), lost(RiderCancelled), lost(DriverCancelled),
 	}
 }
+
+// A Share points to one figure of a [Stages], with its name for people.
+type Share struct {
+	Label string
+	Value *float64
+}
+
+// Reached lists the stages in order.
+func (s *Stages) Reached() []Share {
+	return []Share{{"quoted", &s.Quoted}, {"booked", &s.Booked}, {"completed", &s.Completed}}
+}
+
+// Lost lists the losses in order.
+func (s *Stages) Lost() []Share {
+	return []Share{
+		{"too dear", &s.TooDear}, {"no driver", &s.NoDriver}, {"declined", &s.Declined}, {"too far", &s.TooFar},
+		{"rider cancelled", &s.RiderCancelled}, {"driver cancelled", &s.DriverCancelled},
+	}
+}
+
+// Shares lists the stages, then the losses.
+func (s *Stages) Shares() []Share { return append(s.Reached(), s.Lost()...) }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"ridesim/drivers"
+	"ridesim/event"
 	"ridesim/internal/scenario"
 )
 
@@ -41,8 +42,9 @@ type Standing struct {
 	Name   string `json:"name"`
 	Policy string `json:"policy"`
 	Sees   string `json:"sees"`
-	// Figures are means over the replicates.
+	// Figures and Funnel are means over the replicates.
 	Figures
+	Funnel event.Stages `json:"funnel"`
 	// Learning is nil unless the arm was trained.
 	Learning *Learning   `json:"learning,omitempty"`
 	Runs     []Replicate `json:"runs"`
@@ -133,7 +135,7 @@ func (c Comparison) probes() (days []int) {
 }
 
 func (c Comparison) standing(arm Arm, runs, baseline []Replicate) Standing {
-	s := Standing{Name: arm.Name, Policy: arm.Scenario.Policy, Sees: sees(arm.Scenario), Figures: meanFigures(runs), Runs: runs}
+	s := Standing{Name: arm.Name, Policy: arm.Scenario.Policy, Sees: sees(arm.Scenario), Figures: meanFigures(runs), Funnel: meanFunnel(runs), Runs: runs}
 	if !arm.Scenario.Plan.Learns() || c.TrainDays == 0 {
 		return s
 	}

@@ -71,6 +71,13 @@ func meanFigures(runs []Replicate) (f Figures) {
 	return f
 }
 
+func meanFunnel(runs []Replicate) (s event.Stages) {
+	for i, share := range s.Shares() {
+		*share.Value = stat.Mean(each(runs, func(r Replicate) float64 { return *r.result.Funnel.Shares()[i].Value }), nil)
+	}
+	return s
+}
+
 // A tally sums test days.
 type tally struct {
 	event.Totals

@@ -41,7 +41,8 @@ type Result struct {
 	// Digest is that of 'ridesim run' on the job's scenario.
 	Digest event.Digest `json:"digest"`
 	// Figures are those of the test days.
-	Figures Figures `json:"figures"`
+	Figures Figures      `json:"figures"`
+	Funnel  event.Stages `json:"funnel"`
 	// Curve is the test's net earnings per hour at each checkpoint.
 	Curve []float64 `json:"curve,omitempty"`
 	// ExploringCost is how much more an hour of the probed days paid when frozen.
@@ -94,7 +95,7 @@ func run(ctx context.Context, job Job) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	r.result.Figures = test.figures()
+	r.result.Figures, r.result.Funnel = test.figures(), test.Stages()
 	for _, cut := range job.Cuts {
 		first, rest := event.SumWork(test.byDriver[:cut]), event.SumWork(test.byDriver[cut:])
 		r.result.Splits = append(r.result.Splits, Split{first.NetPerHour(), rest.NetPerHour()})

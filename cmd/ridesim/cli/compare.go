@@ -41,6 +41,8 @@ seen. With no policy named, it ranks the built-in learners and baselines.`,
 			if err != nil {
 				return usageError{err}
 			}
+			scenarios := each(c.Arms, func(arm experiment.Arm) *scenario.Scenario { return arm.Scenario })
+			warnOfMissedShocks(cmd.Context(), c.TrainDays+1, c.TrainDays+c.TestDays, append(scenarios, c.Baseline.Scenario)...)
 			report, err := c.Run(cmd.Context(), a.runner())
 			if err != nil {
 				return err

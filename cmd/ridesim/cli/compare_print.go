@@ -18,7 +18,7 @@ func (a *app) printComparison(r *experiment.Report) error {
 	if len(r.Results) == 1 {
 		guards = a.printPairedGuards
 	}
-	for _, section := range []func(*experiment.Report) error{a.printVerdicts, guards, a.printCurves, a.printSees, a.printCommands} {
+	for _, section := range []func(*experiment.Report) error{a.printVerdicts, guards, a.printFunnels, a.printCurves, a.printSees, a.printCommands} {
 		if err := section(r); err != nil {
 			return err
 		}

@@ -1,31 +1,41 @@
 package cli
 
 import (
+	"slices"
 	"strings"
 
 	"ridesim/event"
+	"ridesim/internal/experiment"
 	"ridesim/internal/survey"
 	"ridesim/internal/term"
 )
 
 // sayFunnel prints how far requests got, and what became of the rest.
 func (a *app) sayFunnel(s event.Stages) {
-	a.say("Of all requests, %s quoted by a driver → %s booked → %s completed.", term.Percent(s.Quoted), term.Percent(s.Booked), term.Percent(s.Completed))
-	var parts []string
-	for _, loss := range []struct {
-		share float64
-		cause string
-	}{
-		{s.TooDear, "too dear"}, {s.NoDriver, "no driver"}, {s.Declined, "declined"}, {s.TooFar, "too far"},
-		{s.RiderCancelled, "rider cancelled"}, {s.DriverCancelled, "driver cancelled"},
-	} {
-		if loss.share > 0 {
-			parts = append(parts, term.Percent(loss.share)+" "+loss.cause)
+	spell := func(share event.Share) string { return term.Percent(*share.Value) + " " + share.Label }
+	a.say("Funnel: %s.", strings.Join(each(s.Reached(), spell), " → "))
+	if lost := slices.DeleteFunc(s.Lost(), func(share event.Share) bool { return *share.Value == 0 }); len(lost) > 0 {
+		a.say("Lost: %s.", strings.Join(each(lost, spell), ", "))
+	}
+}
+
+// printFunnels has a column for each share that is not zero in every row.
+func (a *app) printFunnels(r *experiment.Report) error {
+	arms, columns := standings(r), []term.Column{term.Left("funnel")}
+	rows := each(arms, func(s experiment.Standing) []string { return []string{s.Name} })
+	for i, share := range r.Baseline.Funnel.Shares() {
+		if values := each(arms, func(s experiment.Standing) float64 { return *s.Funnel.Shares()[i].Value }); slices.Max(values) > 0 {
+			columns = append(columns, term.Right(share.Label))
+			for arm, value := range values {
+				rows[arm] = append(rows[arm], term.Percent(value))
+			}
 		}
 	}
-	if parts != nil {
-		a.say("Lost: %s.", strings.Join(parts, ", "))
+	t := term.NewTable(columns...)
+	for _, row := range rows {
+		t.Row(row...)
 	}
+	return a.printTable("", t)
 }
 
 func (a *app) printFunnelCheck(c *survey.FunnelCheck) error {

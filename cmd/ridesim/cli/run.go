@@ -72,7 +72,7 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 		return err
 	}
 	defer run.Close()
-	warnOfMissedShocks(ctx, run.Scenario)
+	warnOfMissedShocks(ctx, 1, run.Scenario.Days, run.Scenario)
 	f.live.show(ctx, run, f.log)
 
 	bar, shown := term.Progress(a.err, "simulating days", run.Scenario.Days), 0

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"io"
+	"slices"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
@@ -83,11 +84,15 @@ func (a *app) printKeys(flags *scenarioFlags) error {
 	})
 }
 
-// warnOfMissedShocks catches a mistyped date. It is no error, since a short run of a long scenario is useful.
-func warnOfMissedShocks(ctx context.Context, s *scenario.Scenario) {
-	last := s.StartDate + event.Date(s.Days-1)
-	if missed := s.Calendar.Missed(s.StartDate, last); len(missed) > 0 {
-		zerolog.Ctx(ctx).Warn().Strs("shocks", missed).Msgf("some shocks fall outside the days from %s to %s, and will not happen", s.StartDate, last)
+// warnOfMissedShocks names the shocks outside the days that will be measured. It
+// is no error, since a short run of a long scenario is useful.
+func warnOfMissedShocks(ctx context.Context, first, last int, scenarios ...*scenario.Scenario) {
+	var missed []string
+	for _, s := range scenarios {
+		missed = append(missed, s.Calendar.Missed(s.StartDate+event.Date(first-1), s.StartDate+event.Date(last-1))...)
+	}
+	if slices.Sort(missed); len(missed) > 0 {
+		zerolog.Ctx(ctx).Warn().Strs("shocks", slices.Compact(missed)).Msgf("the figures are those of %s, and some shocks fall outside that", dayRange(first, last))
 	}
 }
 

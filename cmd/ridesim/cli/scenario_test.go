@@ -124,11 +124,35 @@ func TestBadLeversAreRefusedBeforeTheRun(t *testing.T) {
 	refuse(t, 2, "give one", "scenario", "cabs", "--scenario", "autos")
 }
 
+func TestCompareHasTheFunnelAndSwitchesTheRebalancerOn(t *testing.T) {
+	type standing struct {
+		Sees        string
+		ServedShare float64 `json:"served_share"`
+		Funnel      event.Stages
+	}
+	args := []string{"compare", "rebalance", "--against", "stay", "--scenario", "autos", "--drivers", "300", "--replicates", "2", "--test-days", "1"}
+	report := result[struct {
+		Baseline standing
+		Results  []standing
+	}](t, args...)
+	r := report.Results[0]
+	if r.Funnel.Completed != r.ServedShare || r.Funnel.DriverCancelled == 0 || !strings.Contains(succeed(t, args...), "driver cancelled") {
+		t.Errorf("got %+v", r)
+	}
+	if r.Funnel == report.Baseline.Funnel || !strings.Contains(r.Sees, "more than a driver can") {
+		t.Errorf("rebalance is %+v, and stay %+v", r, report.Baseline)
+	}
+}
+
 func TestAShockOutsideTheRunGetsAWarning(t *testing.T) {
 	for days, warned := range map[string]bool{"5": true, "6": false} {
 		_, stderr, code := ridesim(t, "run", "--scenario", "match", "--drivers", "5", "--days", days, "--log", filepath.Join(t.TempDir(), "match.ridelog"))
 		if code != 0 || strings.Contains(stderr, "shocks.crowds[2]") != warned {
-			t.Errorf("%s days: exit %d with %q", days, code, stderr)
+			t.Errorf("run of %s days: exit %d with %q", days, code, stderr)
+		}
+		_, stderr, code = ridesim(t, "compare", "stay", "--versus", "match", "--drivers", "5", "--replicates", "1", "--train-days", "0", "--test-days", days)
+		if code != 0 || strings.Contains(stderr, "shocks.crowds[2]") != warned {
+			t.Errorf("test of %s days: exit %d with %q", days, code, stderr)
 		}
 	}
 }
