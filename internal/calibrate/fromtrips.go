@@ -30,8 +30,6 @@ type fitter struct {
 	*Observed
 	from []int
 	to   []int // atlas.Nowhere for a zone that the city lacks
-	// journeys are the sampled trips, between the city's zones and with a length where any is known.
-	journeys []trips.Trip
 }
 
 // FromTrips fits a city to trips. Its sources say what is fitted and what is assumed.
@@ -52,8 +50,7 @@ func FromTrips(name string, o *Observed) (*Fit, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.placeSample(m)
-	f.fitTariff(f.fitSpeeds())
+	f.fitTariff(m, f.fitSpeeds(m))
 	if err := f.fitDestinations(m); err != nil {
 		return nil, err
 	}

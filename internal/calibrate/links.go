@@ -102,9 +102,9 @@ func (f *fitter) fitRoadFactor() {
 // minFitted is the fewest trips to which a figure is fitted.
 const minFitted = 20
 
-// placeSample moves the sampled trips to the city's zones. One of unknown length takes the map's.
-func (f *fitter) placeSample(m *city.Map) {
-	for _, t := range f.sample.Items {
+// onMap moves sampled trips to the city's zones. One of unknown length takes the map's, or is dropped.
+func (f *fitter) onMap(m *city.Map, sample []trips.Trip) (moved []trips.Trip) {
+	for _, t := range sample {
 		if t.Origin = f.to[t.Origin]; t.Destination != atlas.Nowhere {
 			t.Destination = f.to[t.Destination]
 		}
@@ -112,9 +112,10 @@ func (f *fitter) placeSample(m *city.Map) {
 			t.Km = m.Leg(event.Zone(t.Origin), event.Zone(t.Destination)).Km()
 		}
 		if t.Km > 0 {
-			f.journeys = append(f.journeys, t)
+			moved = append(moved, t)
 		}
 	}
+	return moved
 }
 
 // fitDestinations fits the gravity model that stands behind the links, and how much it counts.

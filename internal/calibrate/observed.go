@@ -14,8 +14,8 @@ import (
 )
 
 const (
-	// Speeds and fares are fitted to an even sample of up to this many trips.
-	sampleTrips = 200_000
+	// Fares are fitted to an even sample of trips, and speeds to one of each hour, so that quiet hours lose none.
+	sampleTrips, hourTrips = 40_000, 3000
 	// What stands in for figures that the trips lack.
 	assumedRoadFactor = 1.33
 	assumedKmh        = 20
@@ -29,9 +29,10 @@ type Observed struct {
 	Rows     [trips.Reasons]int
 	Unserved int
 
-	calendar calendar
-	zones    []zoneCounts // as in Source.Zones
-	sample   trips.Sample[trips.Trip]
+	calendar    calendar
+	zones       []zoneCounts // as in Source.Zones
+	sample      trips.Sample[trips.Trip]
+	timedByHour [2][24]trips.Sample[trips.Trip]
 	// detours are road over straight-line distances.
 	detours trips.Sample[float64]
 	// How many trips state their length, and how many have it from coordinates or from their duration.
@@ -98,10 +99,15 @@ func (o *Observed) add(t *trips.Trip) {
 	if o.sample.Wants() {
 		o.sample.Add(*t)
 	}
+	kind, hour := kindAt(t.Start), hourAt(t.Start)
+	if timed := &o.timedByHour[kind][hour]; t.Minutes > 0 && timed.Wants() {
+		timed.Limit = hourTrips
+		timed.Add(*t)
+	}
 	o.calendar.add(t.Start)
 	o.zones = grown(o.zones, t.Origin)
 	z := &o.zones[t.Origin]
-	z.hours[kindAt(t.Start)][hourAt(t.Start)]++
+	z.hours[kind][hour]++
 	z.all.add(km)
 	if t.Destination != atlas.Nowhere {
 		z.to = grown(z.to, t.Destination)

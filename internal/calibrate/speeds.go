@@ -3,6 +3,7 @@ package calibrate
 import (
 	"fmt"
 	"math"
+	"slices"
 
 	"ridesim/city"
 	"ridesim/internal/trips"
@@ -135,15 +136,14 @@ func (r *traffic) longDrives(timed []trips.Trip) (localKm, speedup float64) {
 
 // fitSpeeds fits the speeds by hour, the links' minutes and the spread of
 // travel times. It returns nil if the trips have no durations.
-func (f *fitter) fitSpeeds() *traffic {
+func (f *fitter) fitSpeeds(m *city.Map) *traffic {
 	travel, figures := &f.City.Travel, []string{"travel.reference_kmh", "travel.weekday_kmh", "travel.weekend_kmh", "travel.spread"}
 	var timed []trips.Trip
-	for _, t := range f.journeys {
-		// Slower than a stroll is a meter left running, or a long stop.
-		if kmh := 60 * t.Km / t.Minutes; kmh > 2 && kmh < 200 {
-			timed = append(timed, t)
-		}
+	for _, sample := range slices.Concat(f.timedByHour[weekday][:], f.timedByHour[weekend][:]) {
+		timed = append(timed, f.onMap(m, sample.Items)...)
 	}
+	// Slower than a stroll is a meter left running, or a long stop.
+	timed = slices.DeleteFunc(timed, func(t trips.Trip) bool { return 60*t.Km < 2*t.Minutes || 60*t.Km > 200*t.Minutes })
 	if len(timed) < minFitted {
 		travel.Spread = city.Bengaluru().Travel.Spread
 		f.assume("speed_assumed", fmt.Sprintf("Too few trips have both a duration and a length, so traffic moves at %d km/h all day. Edit [travel] in the city file to change that.", assumedKmh), figures...)

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	tariffTrips = 8000
+	tariffTrips = 6000
 	// A driver's running cost, as a share of the mean fare for a km: about what it is in Bengaluru.
 	assumedCostShare = 0.15
 	// A night's fares must be this much higher to count as a surcharge.
@@ -28,13 +28,13 @@ type ride struct {
 }
 
 // fitTariff fits the prices. With no traffic, fares do not depend on minutes.
-func (f *fitter) fitTariff(r *traffic) {
+func (f *fitter) fitTariff(m *city.Map, r *traffic) {
 	sample := trips.Sample[ride]{Limit: tariffTrips}
-	for i := range f.journeys {
-		if t := &f.journeys[i]; t.Fare > 0 && sample.Wants() {
+	for _, t := range f.onMap(m, f.sample.Items) {
+		if t.Fare > 0 && sample.Wants() {
 			paid := ride{km: t.Km, fare: t.Fare, at: event.AtClock(hourAt(t.Start), 0)}
 			if r != nil {
-				paid.minutes = r.minutes(t)
+				paid.minutes = r.minutes(&t)
 			}
 			sample.Add(paid)
 		}

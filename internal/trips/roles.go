@@ -101,7 +101,8 @@ func (o *Options) knows(name string) bool {
 			return true
 		}
 	}
-	return slices.ContainsFunc(slices.Concat(usualNames[:]...), func(p *regexp.Regexp) bool { return p.MatchString(name) })
+	// Most of the cells that are tried are numbers.
+	return name != "" && name[0] > '9' && slices.ContainsFunc(slices.Concat(usualNames[:]...), func(p *regexp.Regexp) bool { return p.MatchString(name) })
 }
 
 // unitInName returns the unit or currency that ends a column's name, as in "Distance (km)".

@@ -18,7 +18,7 @@ const (
 	// Columns get their roles from this many rows at the top of a file.
 	headRows = 200
 	// The survey keeps up to this many rows, and this much of each cell.
-	sampleRows   = 50_000
+	sampleRows   = 40_000
 	maxCellBytes = 250
 	// A scan looks up from its work after this many rows.
 	stride = 4096
