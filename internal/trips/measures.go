@@ -249,6 +249,10 @@ func (s *Source) settleDuration(b *batch) error {
 			}
 		}
 		if !b.fitUnit(duration, overElapsed, 0.3, 3, "the trips' end times") && !b.fitUnit(duration, paces, leastPace, mostPace, "the speeds that it gives") {
+			if b.has(end) {
+				b.use(duration, "")
+				return nil
+			}
 			return fmt.Errorf("column %q names no unit, and the trips do not settle it: pass --duration-unit s, min or h", b.name(duration))
 		}
 	}

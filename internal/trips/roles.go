@@ -62,7 +62,7 @@ var usualNames = [roles][]*regexp.Regexp{
 		`(?:trip|ride)?date(?:and)?timeCLOCK`, `(?:trip|ride)?timestampCLOCK`, `timeCLOCK`, `(?:trip|ride)?date`, `ASKED(?:date)?`),
 	date:           patterns(`TRIPFROMdate`, `TRIPdate`, `ASKEDdate`, `day`),
 	end:            patterns(`TRIPTOWHEN`, `WHENTO`, `TRIPTO(?:date)?`),
-	origin:         placePatterns("FROM"),
+	origin:         append(placePatterns("FROM"), patterns(`ZONEid`, `zone`)...),
 	destination:    placePatterns("TO"),
 	originLat:      patterns(`TRIPFROMSPOTLAT`, `LATFROM`, `LAT1?`),
 	originLon:      patterns(`TRIPFROMSPOTLON`, `LONFROM`, `LON1?`),

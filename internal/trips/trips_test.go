@@ -93,6 +93,12 @@ func TestLayouts(t *testing.T) {
 			name: "pickups only", header: `"Date/Time","Lat","Lon","Base"`,
 			row: `"4/21/2014 17:45:00",` + north + `,"B02512"`, want: "21 Apr 17:45, Zone 001 to ?, 0.0 km, 0 min, 0",
 		}, {
+			name: "pickups by zone", header: "Dispatching_base_num,Pickup_date,Affiliated_base_num,locationID",
+			row: "B02617,2015-05-17 09:47:00,B02617,141", want: "17 May 09:47, 141 to ?, 0.0 km, 0 min, 0",
+		}, {
+			name: "a duration in no known unit", header: "start,end,from,to,duration",
+			row: "2024-01-31 17:45,2024-01-31 18:05,A,B,1200000000000", want: "31 Jan 17:45, A to B, 0.0 km, 20 min, 0",
+		}, {
 			name: "stations", header: "tripduration,starttime,stoptime,start station id,start station name,start station latitude,start station longitude,end station id,end station latitude,end station longitude",
 			row: "1200,2024-01-31 17:45:00.4210,2024-01-31 18:05:00.1,5329.10,Elm St," + north + ",72," + south, want: "31 Jan 17:45, 5329.10 to 72, 0.0 km, 20 min, 0",
 		}, {
