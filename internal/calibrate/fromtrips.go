@@ -65,10 +65,10 @@ func (f *fitter) cite(basis city.Basis, note string, figures ...string) {
 	f.City.Sources = append(f.City.Sources, city.Source{Figures: figures, Basis: basis, Note: note})
 }
 
-// assume marks figures as assumed, and warns of it.
-func (f *fitter) assume(code, note string, figures ...string) {
+// assume marks figures as assumed for want of a column, and warns of it.
+func (f *fitter) assume(code, role, note string, figures ...string) {
 	f.cite(city.Assumed, note, figures...)
-	f.Fit.Warnings.Add(code, "%s", note)
+	f.Fit.Warnings.Add(code, "%s Name a column that was missed with --column %s=NAME, or edit the city file.", note, role)
 }
 
 // fitZones lists, in order of id, the zones that a position or a trip of known length places.

@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -160,7 +161,7 @@ func TestWhatTheTripsLackIsAssumed(t *testing.T) {
 			t.Errorf("%s: warned of %v", c.header, got)
 		}
 		for _, w := range f.Warnings[1:] {
-			if !slices.ContainsFunc(f.City.Sources, func(s city.Source) bool { return s.Basis == city.Assumed && s.Note == w.Message }) {
+			if !slices.ContainsFunc(f.City.Sources, func(s city.Source) bool { return s.Basis == city.Assumed && strings.HasPrefix(w.Message, s.Note) }) {
 				t.Errorf("%s: the city does not say %q", c.header, w.Message)
 			}
 		}

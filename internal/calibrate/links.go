@@ -69,11 +69,11 @@ func (f *fitter) fitLinks() {
 		}
 		c.Zones[p.from].Links = append(c.Zones[p.from].Links, link)
 	})
-	switch most := max(f.measured, f.straight, f.timed); {
-	case most == 0 || most == f.straight:
-		f.assume("distance_assumed", fmt.Sprintf("The trips have no distances, so each is taken as %v times the straight line between its ends.", assumedRoadFactor), "zones.links.km")
-	case most == f.timed:
-		f.assume("distance_assumed", fmt.Sprintf("The trips have no distances and the zones no positions, so distances are durations at %d km/h.", assumedKmh), "zones.links.km")
+	switch max(f.measured, f.straight, f.timed) {
+	case f.straight:
+		f.assume("distance_assumed", "distance", fmt.Sprintf("The trips have no distances, so each is taken as %v times the straight line between its ends.", assumedRoadFactor), "zones.links.km")
+	case f.timed:
+		f.assume("distance_assumed", "distance", fmt.Sprintf("The trips have no distances and the zones no positions, so distances are durations at %d km/h.", assumedKmh), "zones.links.km")
 	default:
 		f.cite(city.Fitted, "The mean length of the trips between two zones.", "zones.links.km")
 	}
@@ -147,7 +147,7 @@ func (f *fitter) fitDestinations(m *city.Map) error {
 	}
 	figures := []string{"demand.reach_km", "demand.gravity_trips", "zones.reach_km", "zones.attraction"}
 	if exact.Sum(arrivals) == 0 {
-		f.assume("destinations_assumed", fmt.Sprintf("The trips have no destinations, so rides end where others start, after %.3g km on average.", cmp.Or(f.MeanTripKm, assumedTripKm)), figures...)
+		f.assume("destinations_assumed", "destination", fmt.Sprintf("The trips have no destinations, so rides end where others start, after %.3g km on average.", cmp.Or(f.MeanTripKm, assumedTripKm)), figures...)
 		return nil
 	}
 

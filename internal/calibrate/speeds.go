@@ -146,7 +146,7 @@ func (f *fitter) fitSpeeds(m *city.Map) *traffic {
 	timed = slices.DeleteFunc(timed, func(t trips.Trip) bool { return 60*t.Km < 2*t.Minutes || 60*t.Km > 200*t.Minutes })
 	if len(timed) < minFitted {
 		travel.Spread = city.Bengaluru().Travel.Spread
-		f.assume("speed_assumed", fmt.Sprintf("Too few trips have both a duration and a length, so traffic moves at %d km/h all day. Edit [travel] in the city file to change that.", assumedKmh), figures...)
+		f.assume("speed_assumed", "duration", fmt.Sprintf("Too few trips have both a duration and a length, so traffic moves at %d km/h all day.", assumedKmh), figures...)
 		return nil
 	}
 	r := fitTraffic(timed)

@@ -42,7 +42,7 @@ func (f *fitter) fitTariff(m *city.Map, r *traffic) {
 	rides := sample.Items
 	if len(rides) < minFitted {
 		f.City.Prices = city.Bengaluru().Prices
-		f.assume("tariff_assumed", "Too few trips have a fare and a length, so the prices are Bengaluru's. Edit [prices] in the city file before you trust earnings.", "prices")
+		f.assume("tariff_assumed", "fare", "Too few trips have a fare and a length, so the prices are Bengaluru's, and earnings mean little.", "prices")
 		return
 	}
 	// A surcharge blurs the tariff, and the tariff is needed to see the surcharge.

@@ -41,7 +41,7 @@ func (c *clock) minutes(from cell.Time, end string) (float64, bool) {
 
 // isInstant reports whether a time is fixed to UTC, so that a time zone can move it.
 func (c *clock) isInstant(t cell.Time) bool {
-	return c.unmarkedUTC || t.Zoned && !(t.Epoch && c.localEpoch)
+	return c.unmarkedUTC || t.Zoned && (!t.Epoch || !c.localEpoch)
 }
 
 // local returns what the city's clocks showed, in seconds since 1970.

@@ -184,7 +184,8 @@ func (b *batch) scan(ctx context.Context, o *Options, visit func(path string, t 
 				err = ctx.Err()
 			}
 		}
-		if t.Close(); err != io.EOF {
+		_ = t.Close() // It was only read.
+		if err != io.EOF {
 			return fmt.Errorf("%s: %w", path, err)
 		}
 	}

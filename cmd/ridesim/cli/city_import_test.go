@@ -13,6 +13,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
+	"ridesim/city"
 	"ridesim/internal/exact"
 	"ridesim/internal/survey"
 )
@@ -142,5 +143,34 @@ func TestImportListsRowsLeftOutAndLosesNothing(t *testing.T) {
 	refuse(t, 1, "left.csv", "city", "import", trips, "--out", "other.toml", "--left-out", "left.csv")
 	if files, _ := os.ReadDir("."); len(files) != 2 {
 		t.Errorf("got %v", files)
+	}
+}
+
+func TestAnExportedMonthGivesBackItsCity(t *testing.T) {
+	log, dir, want := smallLog(t, "--drivers", "300", "--days", "28", "--policy", "greedy"), t.TempDir(), city.Bengaluru()
+	var files [][]byte
+	for _, name := range []string{"requests.csv", "requests.parquet"} {
+		trips, out := filepath.Join(dir, name), filepath.Join(dir, name+".toml")
+		succeed(t, "export", log, "--table", "requests", "--out", trips)
+		r := result[importResult](t, "city", "import", trips, "--name", "Again", "--out", out)
+		if r.RowsKept != r.RowsRead || r.Zones != len(want.Zones) || len(r.Warnings) > 0 || math.Abs(r.TripsPerWeekday/(300*18)-1) > 0.06 {
+			t.Errorf("%s: got %+v", name, r)
+		}
+		file, _ := os.ReadFile(out)
+		files = append(files, file)
+	}
+	got, err := city.Parse(files[0])
+	if err != nil {
+		t.Fatal(err)
+	}
+	if want.Prices.Subscription, want.Prices.CostPerKm = 0, got.Prices.CostPerKm; got.Prices != want.Prices || !bytes.Equal(files[0], files[1]) {
+		t.Errorf("got %+v, or Parquet gives another city than CSV", got.Prices)
+	}
+	// Few of the night's requests are served, and so timed.
+	for hour := 6; hour < 24; hour++ {
+		kmh, share := got.Travel.WeekdayKmh[hour], got.Demand.WeekdayHours[hour]
+		if math.Abs(kmh/want.Travel.WeekdayKmh[hour]-1) > 0.05 || math.Abs(share-want.Demand.WeekdayHours[hour]) > 0.4 {
+			t.Errorf("at %d:00, %v km/h and %v%% of riders", hour, kmh, share)
+		}
 	}
 }
