@@ -9,9 +9,13 @@ import (
 	"ridesim/internal/trips/cell"
 )
 
-// On sums up the trips over a map's zones, which are matched by id. A trip of unknown length takes the map's.
+// On sums up the trips over a map's zones, which are matched by id or else name.
+// A trip of unknown length takes the map's.
 func (o *Observed) On(m *city.Map) *survey.RealTrips {
 	byID := map[string]int{}
+	for zone, place := range m.Places {
+		byID[cell.Key(place.Name)] = zone
+	}
 	for zone, place := range m.Places {
 		byID[cell.Key(place.ID)] = zone
 	}

@@ -79,7 +79,8 @@ var usualNames = [roles][]*regexp.Regexp{
 
 func placePatterns(side string) []*regexp.Regexp {
 	return patterns(side+`ZONE(?:id|code|no|number)`, side+`(?:zone|taxizone|communityarea)`, side+`ZONE(?:name)?`,
-		`ZONE(?:id)?`+side, side+`(?:id|name)?`, side+`(?:censustract|zip|zipcode|postcode|borough)`, `censustract`+side)
+		`ZONE(?:id)?`+side, side+`(?:name)?`, side+`id`,
+		side+`(?:censustract|zip|zipcode|postcode|borough)`, `censustract`+side)
 }
 
 func patterns(texts ...string) (compiled []*regexp.Regexp) {
