@@ -85,7 +85,11 @@ func (s *site) forkCommand(r fork.Request) string {
 	change := ""
 	switch {
 	case r.Verb == "go":
-		change = " --go " + term.Quote(s.log.Map.Places[r.Zone].ID)
+		place := &s.log.Map.Places[r.Zone]
+		change = " --go " + term.Quote(place.ID)
+		if zone, err := s.log.Map.Find(place.Name); err == nil && zone == r.Zone {
+			change = " --go " + term.Quote(place.Name)
+		}
 	case r.Verb == "wait":
 		change = " --decline"
 	case r.Offer > 0:

@@ -179,7 +179,7 @@ func finish(m *city.Map, kind Kind, sites []site, project func(lat, lon float64)
 	return sketch
 }
 
-// markNotable picks the zones that stand apart and, to make up for few
+// markNotable picks the large zones that stand apart and, to make up for few
 // landmarks, the hubs: those that the most zones list among their moves.
 func (s *Sketch) markNotable(m *city.Map) {
 	const wantedLabels = 14
@@ -190,7 +190,7 @@ func (s *Sketch) markNotable(m *city.Map) {
 			listed[to]++
 		}
 		z := &s.Zones[i]
-		z.Notable = !z.Adrift && !slices.ContainsFunc(s.Zones, func(o Zone) bool {
+		z.Notable = !z.Adrift && z.Radius > size/100 && !slices.ContainsFunc(s.Zones, func(o Zone) bool {
 			return o.Mark != z.Mark && math.Hypot(o.X-z.X, o.Y-z.Y) < 1.3*(o.Radius+z.Radius)
 		})
 	}

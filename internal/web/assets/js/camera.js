@@ -8,19 +8,27 @@ export class Camera {
   /** @type {(() => void)[]} */
   watchers = [];
   zoom = 1;
+  width = 1;
+  height = 1;
+  home = { x: 0, y: 0 };
+  centre = this.home;
+
+  /** @param {number} margin the pixels left around what is framed */
+  constructor(margin) {
+    this.margin = margin;
+  }
 
   /**
-   * @param {XY[]} points what is in view at first
-   * @param {number} margin the pixels left around them
+   * Makes some points the view to reset to, and shows it unless the user has chosen another.
+   * @param {XY[]} points
    */
-  constructor(points, margin) {
-    const xs = points.map((p) => p.x), ys = points.map((p) => p.y);
+  frame(points) {
+    const xs = points.map((p) => p.x), ys = points.map((p) => p.y), untouched = this.centre === this.home && this.zoom === 1;
     const left = Math.min(...xs), top = Math.min(...ys);
-    this.width = Math.max(...xs) - left || 1;
-    this.height = Math.max(...ys) - top || 1;
-    this.home = { x: left + this.width / 2, y: top + this.height / 2 };
-    this.centre = this.home;
-    this.margin = margin;
+    this.home = { x: (left + Math.max(...xs)) / 2, y: (top + Math.max(...ys)) / 2 };
+    this.width = 2 * (this.home.x - left) || 1;
+    this.height = 2 * (this.home.y - top) || 1;
+    if (untouched) this.centre = this.home;
   }
 
   /**

@@ -34,7 +34,7 @@ export const money = (value, decimals = 2) => spell(value, decimals, "", symbol)
 /** @type {Format} */
 export const signedMoney = (value, decimals = 2) => spell(value, decimals, "+", symbol);
 /** @type {Format} */
-export const minutes = (value, decimals = 1) => `${number(value, decimals)} min`;
+export const minutes = (value, decimals = 1) => `${number(value, decimals)}\u00a0min`;
 /** @type {Format} */
 export const percent = (share, decimals = 1) => `${number(100 * share, decimals)}%`;
 /** @type {Format} */

@@ -38,7 +38,7 @@ export function placeLabels(labels, frame, taken) {
     const width = labelWidth(name), gap = (dot ?? 0) + 4, middle = y - lineHeight / 2;
     const spots = dot
       ? [[x + gap, middle], [x - gap - width, middle], [x - width / 2, y - gap - lineHeight + 2], [x - width / 2, y + gap - 2]]
-      : [[x - width / 2, middle]];
+      : [[x - width / 2, middle], [x - width, middle], [x, middle]];
     const box = spots.map(([left, top]) => /** @type {Box} */ ([left, top, left + width, top + lineHeight])).find(free);
     /** @type {Box} */
     const point = [x - gap + 4, y - gap + 4, x + gap - 4, y + gap - 4];

@@ -31,27 +31,28 @@ const round = (value) => Number(value.toPrecision(value < 10 ? 1 : 2));
 
 /**
  * Counts are skewed, so each shade starts at a multiple of the one before.
- * @param {number[]} sorted
+ * @param {number} unit the least step between shades
+ * @returns {Layer["cuts"]}
  */
-function widening(sorted) {
-  const top = quantile(sorted, 0.997), first = Math.max(1, top / 40), cuts = [0];
-  for (let i = 0; i < shades - 1; i++) cuts.push(Math.max(cuts[i] + 1, Math.round(round(first * (top / first) ** (i / (shades - 2))))));
-  return cuts.slice(1);
-}
+const widening = (unit) => (sorted) => {
+  const top = quantile(sorted, 0.997) / unit, first = Math.max(1, top / 40), cuts = [0];
+  for (let i = 0; i < shades - 1; i++) cuts.push(Math.max(cuts[i] + 1, round(first * (top / first) ** (i / (shades - 2)))));
+  return cuts.slice(1).map((cut) => cut * unit);
+};
 
 /** @type {Layer[]} */
 export const layers = [
   {
     key: "requests", name: "Demand", title: "Where riders ask", note: "Requests in the hour, by the zone where they start.",
-    ramp: "blues", format: number, cuts: widening, always: true, values: ({ traffic }, hour) => traffic.hours[hour].requests,
+    ramp: "blues", format: number, cuts: widening(1), always: true, values: ({ traffic }, hour) => traffic.hours[hour].requests,
   },
   {
     key: "unserved", name: "Unserved", title: "Where riders go without", note: "Requests in the hour that did not end in a ride.",
-    ramp: "reds", format: number, cuts: widening, always: true, values: ({ traffic }, hour) => traffic.hours[hour].unserved,
+    ramp: "reds", format: number, cuts: widening(1), always: true, values: ({ traffic }, hour) => traffic.hours[hour].unserved,
   },
   {
     key: "free", name: "Free drivers", title: "Where drivers wait", note: "Drivers with no ride, on average over the hour.",
-    ramp: "greens", format: (value, decimals = 1) => number(value, decimals), cuts: widening, always: true, values: ({ traffic }, hour) => traffic.hours[hour].free,
+    ramp: "greens", format: (value, decimals = 1) => number(value, decimals), cuts: widening(0.1), always: true, values: ({ traffic }, hour) => traffic.hours[hour].free,
   },
   {
     key: "surge", name: "Surge", title: "Where prices rise", note: "The price as a multiple of the tariff, on average over the hour.",
@@ -62,7 +63,7 @@ export const layers = [
     key: "value", name: "Learned value", title: "Where drivers believe it pays to be", note: "The value of waiting in a zone, against the average zone, by the day's end.",
     ramp: "diverging", format: signedMoney, values: ({ worth }, hour) => worth?.hours[hour].values ?? [],
     cuts: (sorted) => {
-      const half = round(Math.max(Math.min(-quantile(sorted, 0.03), quantile(sorted, 0.97)) / 5, 0.01));
+      const half = round(Math.max((quantile(sorted, 0.95) - quantile(sorted, 0.05)) / 12, 0.01));
       return [-5, -3, -1, 1, 3, 5].map((i) => i * half);
     },
   },

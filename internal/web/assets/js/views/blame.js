@@ -37,7 +37,8 @@ export async function blameView({ run, params: { decision, option, against, by =
       }, h("div", { class: "tall" }, table(["Part", "", ">Adds", ">Largest source"], shares.map(({ label, contribution, largest }) => ({
         cells: [capital(label), bar(contribution, amounts), signedMoney(contribution), largest && decisionLink(largest, `Day ${parts(largest).day}`)],
       }))))),
-      h("div", { class: "stack" }, history(blame), terms(blame))),
+      terms(blame)),
+    history(blame),
     blame.largest.length > 0 && card({ id: "sources", title: "The decisions that weigh most", note: "Each adds its weight times its reward, and what she expected of its options. Open one to see the shift that taught her." },
       h("div", { class: "tall" }, occasionTable(blame.largest, dayAndTime, { ">Weight": (s) => number(s.weight, 4), ">Adds": (s) => signedMoney(s.contribution) }))),
     blame.flips.length > 0 && card({ title: "When her preference flipped", note: `${plural(blame.flip_count, "time")}, the latest first.` },
@@ -51,11 +52,11 @@ function history({ history, against }) {
   // The last belief is the decision's own, half a day after its dawn's.
   const points = history.map(({ day, value }, i) => ({ x: i < history.length - 1 ? day : day + 0.5, y: value }));
   return card({ title: "How she came to believe it", note: "What her table would have answered at each dawn." }, lineChart({
-    label: "The value at each dawn", series: [{ name: against ? "Preference" : "Value", class: "blue", points }], size: "small",
-    x: { whole: true }, y: { format: money, zero: Boolean(against) }, describe: (x) => (Number.isInteger(x) ? `Dawn of day ${x}` : "At the decision"),
+    label: "The value at each dawn", series: [{ name: against ? "Preference" : "Value", class: "blue", points }],
+    x: { whole: true, title: "Day" }, y: { format: money, zero: Boolean(against) }, describe: (x) => (Number.isInteger(x) ? `Dawn of day ${x}` : "At the decision"),
   }));
 }
 
 /** @param {Blame} blame */
-const terms = (blame) => card({ title: "How it was read off her table" },
+const terms = (blame) => card({ title: "How it was read off her table", note: "The same sum, cell by cell." },
   table(["Cell", ">Weight", ">Holds", ">Adds"], blame.terms.map((t) => ({ cells: [capital(t.label), number(t.weight, 3), money(t.holds), signedMoney(t.contribution)] }))));

@@ -28,7 +28,8 @@ export async function cityView({ run, overview, params, signal }) {
   if (hour < 0) throw new Error(`the time is "${params.time}", and must be a whole hour, such as 18:00`);
 
   const scale = shading(layer, days.flatMap((day) => day.traffic.hours.flatMap((_, i) => layer.values(day, i))));
-  const camera = new Camera([{ x: 0, y: 0 }, { x: sketch.width, y: sketch.height }], 14);
+  const camera = new Camera(14);
+  camera.frame([{ x: 0, y: 0 }, { x: sketch.width, y: sketch.height }]);
   const panels = days.map((day, i) => {
     const picker = !offline && numberField({ id: sides[i].name, label: "Day", value: day.traffic.day, max: lastDay }, (value) => go(here({ [sides[i].name]: value })));
     return panel(sketch, camera, day, layer, scale.shade, picker);
@@ -48,7 +49,7 @@ export async function cityView({ run, overview, params, signal }) {
   });
   update();
   return [
-    heading(layer.title, layer.note,
+    heading(layer.title, [layer.note, sketch.kind === "diagram" && " This is a diagram, not a map."],
       wanted === "value" && !offline && numberField({ id: "driver", label: "Driver", value: params.driver, max: run.drivers, placeholder: "sample" }, (driver) => go(here({ driver }))),
       tabs("layer", "Layers", offered, wanted, (key) => go(here({ layer: key })))),
     h("section", { class: "card toolbar" }, timeline, scale.legend, h("label", { class: "check" }, toggle, "Moves")),

@@ -33,7 +33,7 @@ export async function forkView({ run, params: { decision = "", verb, zone, offer
 const thatDay = ({ that_day: day, predicted, diverged }) => h("dl", { class: "figures" },
   figure("that-driver", "That day, for her", signedMoney(day.driver), diverged ? "with the same riders: one anecdote" : "nothing changed"),
   figure("that-others", "For the others", signedMoney(day.others), `${plural(day.touched, "shift")} changed`),
-  figure("that-fleet", "For the fleet", signedMoney(day.fleet), `${signed(day.served)} riders served`),
+  figure("that-fleet", "For the fleet", signedMoney(day.fleet), day.served === 0 ? "as many riders served" : `${signed(day.served)} in riders served`),
   predicted !== null && figure("predicted", "Her table predicted", signedMoney(predicted), "for her, in its discounted terms"));
 
 /** @param {Futures} futures */

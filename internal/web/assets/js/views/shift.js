@@ -1,7 +1,7 @@
 // One driver's day: her ledger, her timeline and her route, one decision at a time.
 
 /** @import { Overlay } from "../map.js" */
-/** @import { Context, Decision, Shift, Sketch } from "../types.js" */
+/** @import { Context, Decision, Shift, Sketch, Zone } from "../types.js" */
 import { ask } from "../api.js";
 import { Camera } from "../camera.js";
 import { fill, h, keepingFocus, svg } from "../dom.js";
@@ -19,16 +19,18 @@ export async function shiftView({ run, overview, params, signal }) {
   let n = Number(params.n ?? 1);
   if (!decisions[n - 1]) throw new Error(`there is no decision ${params.n}: this shift has decisions 1 to ${decisions.length}`);
 
-  const { zones } = run.sketch, seen = decisions.flatMap((d) => [d.zone_index, d.to_index, ...d.options.map((o) => o.to_index)]);
-  const map = new CityMap(run.sketch, new Camera([...new Set(seen)].map((zone) => zones[zone]), 44), "Her route");
+  const { zones } = run.sketch, patch = usualPatch(decisions.map((d) => zones[d.zone_index]));
+  const map = new CityMap(run.sketch, new Camera(36), "Her route");
   const band = timeline(shift, step), detail = h("div", { class: "stack" }), count = h("span", { class: "small num", role: "status" });
   const back = iconButton("back", "Previous decision", () => step(n - 1), "previous"), forward = iconButton("forward", "Next decision", () => step(n + 1), "next");
   const list = occasionTable(decisions, ({ id, time }) => h("a", { href: href("shift", parts(id)), click: () => scrollTo(0, 0) }, time),
-    shift.learning ? { ">TD error": (d) => d.update && signedMoney(d.update.td_error), ">Return from here": (d) => money(d.return), "Look at": (d) => d.flags?.map(({ code }) => code).join(", ") } : {});
+    shift.learning ? { ">TD error": (d) => d.update && signedMoney(d.update.td_error), ">Return from here": (d) => money(d.return), ">Look at": (d) => d.flags?.map(({ code }) => code).join(", ") } : {});
 
   function show() {
     const decision = decisions[n - 1];
     band.mark(decision);
+    const homeward = n === decisions.length ? [shift.home_index] : [];
+    map.camera.frame([...patch, ...[decision.zone_index, decision.to_index, ...homeward].map((zone) => zones[zone])]);
     map.overlay = route(run.sketch, shift, decision);
     map.paint((zone) => (zone === decision.zone_index ? "here" : ""));
     fill(count, `Decision ${n} of ${decisions.length}`);
@@ -58,6 +60,18 @@ export async function shiftView({ run, overview, params, signal }) {
   ];
 }
 
+/**
+ * Returns the corners of the zones where she spent her day, less any far from the rest: an airport run would shrink them to a dot.
+ * @param {Zone[]} visited
+ */
+function usualPatch(visited) {
+  /** @param {number[]} values */
+  const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
+  const zones = [...new Set(visited)], x = median(zones.map((z) => z.x)), y = median(zones.map((z) => z.y));
+  const distances = zones.map((z) => Math.hypot(z.x - x, z.y - y)), limit = 3 * median(distances);
+  return zones.filter((_, i) => distances[i] <= limit).flatMap((z) => [-1, 1].map((side) => ({ x: z.x + side * z.radius, y: z.y + side * z.radius })));
+}
+
 /** @param {Shift} shift */
 const ledger = (shift) => h("dl", { class: "figures compact" },
   figure("net", "Net earnings", money(shift.net), `${money(shift.net_per_hour)} an hour, ${plural(shift.rides, "ride")}`),
@@ -68,7 +82,7 @@ const ledger = (shift) => h("dl", { class: "figures compact" },
     figure("surprise", "+ Surprise", signedMoney(shift.surprise), "what it did not foresee"),
   ]);
 
-const routeKeys = [{ name: "With a rider", class: "blue" }, { name: "Empty", class: "orange" }, { name: "Options she passed over", class: "soft dashed" }];
+const routeKeys = [{ name: "With a rider", class: "blue" }, { name: "Empty", class: "orange" }, { name: "Her other options", class: "soft dashed" }];
 
 /**
  * Returns the drives of a decision, as pairs of zones.
@@ -92,7 +106,7 @@ const route = ({ zones }, { decisions, home_index }, now) => (pixel) => {
   /** @type {(drives: ReturnType<legs>, width: number, state: string) => Node[]} */
   const draw = (drives, width, state) => drives.filter(({ from, to }) => from !== to).map(({ from, to, kind }) => arrow(at(from), at(to), width, `${kind} ${state}`));
   const last = decisions[decisions.length - 1], homeward = [{ from: last.to_index, to: home_index, kind: "orange" }];
-  const passed = now.options.filter((o) => o.number !== now.chosen).map((o) => ({ from: now.zone_index, to: o.to_index, kind: "soft" }));
+  const passed = now.options.filter((o) => o.to_index !== now.to_index).map((o) => ({ from: now.zone_index, to: o.to_index, kind: "soft" }));
   return {
     marks: [
       decisions.flatMap((d) => (d === now ? [] : draw(legs(d), 1.5, d.seconds < now.seconds ? "past" : "ahead"))),

@@ -47,4 +47,4 @@ function lists({ shifts, first_day, last_day, worst, best, surprising }) {
 /** @param {Occasion[]} found */
 const matches = (found) => found.length === 0
   ? h("p", { class: "note" }, "No decision matches. Leave a field empty to widen the search.")
-  : occasionTable(found, dayAndTime, { ">Driver": ({ id }) => parts(id).driver });
+  : h("div", { class: "tall" }, occasionTable(found, dayAndTime, { ">Driver": ({ id }) => parts(id).driver }));
