@@ -34,7 +34,7 @@ take rides from each other, so what a few gain says little about a full rollout.
 			if err != nil {
 				return err
 			}
-			return a.print(report, func() error { return a.printAdoption(report) })
+			return a.printStudy(f.studyFlags, report, func() error { return a.printAdoption(report) })
 		},
 	}
 	f.studyFlags = addStudyFlags(cmd)

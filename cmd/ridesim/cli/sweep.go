@@ -37,7 +37,7 @@ it skips the cells that the table has, so a sweep can be stopped, or given more 
 			if err != nil {
 				return err
 			}
-			return a.print(report, func() error { return a.printSweep(report) })
+			return a.printStudy(f.studyFlags, report, func() error { return a.printSweep(report) })
 		},
 	}
 	f.studyFlags = addStudyFlags(cmd)
