@@ -66,7 +66,7 @@ func (c *City) drive(from, to *Zone, km, minutes float64) Leg {
 	if minutes == 0 {
 		slowKm := km
 		if t := &c.Travel; t.LongSpeedup > 0 && km > t.LocalKm {
-			slowKm = t.LocalKm + (km-t.LocalKm)/t.LongSpeedup
+			slowKm = t.LocalKm + (float64(km)-t.LocalKm)/t.LongSpeedup
 		}
 		minutes = 60 * slowKm / (c.Travel.ReferenceKmh * max(from.Speedup, to.Speedup, 1))
 	}
