@@ -29,6 +29,16 @@ func (g Group) Agent() string {
 	return ""
 }
 
+// Policies returns the names of the policies whose code the plan calls for: all but outside agents.
+func (p Plan) Policies() (names []string) {
+	for _, g := range p.Groups {
+		if g.Agent() == "" {
+			names = append(names, g.Policy)
+		}
+	}
+	return names
+}
+
 // CheckCode says why this program cannot make all of the plan's decisions itself, if it cannot.
 func (p Plan) CheckCode() error {
 	for _, g := range p.Groups {

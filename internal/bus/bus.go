@@ -1,78 +1,90 @@
-// Package bus carries a run's messages over NATS.
+// Package bus carries messages over NATS: a run's ticks to shards of drivers,
+// and a study's jobs to workers. It knows nothing of what they say.
+//
+// Core NATS may lose any message. So each request is numbered and repeated until
+// it is answered, and whoever answers does the work once and repeats the reply.
 package bus
 
 import (
-	"context"
+	"cmp"
+	"crypto/rand"
 	"errors"
-	"fmt"
+	"strings"
 	"time"
 
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 )
 
-// A Bus is a NATS server in this process, with no port open, and a connection for each side of the market.
+// A Bus is one connection to NATS. It is safe for concurrent use.
 type Bus struct {
-	server          *server.Server
-	market, drivers *nats.Conn
+	Timing
+	conn     *nats.Conn
+	embedded *server.Server
+	address  string        // of the servers, with no credential
+	closed   chan struct{} // when the connection is, for good
 }
 
-// Embed starts a bus.
+// Timing says how long to wait for others. It never changes a result.
+type Timing struct {
+	// Pulse is the unit of waiting. A request is first repeated after a few.
+	Pulse time.Duration
+	// Patience is how long a silence means that the other side is gone; 0 is for ever.
+	Patience time.Duration
+}
+
+// The timing that a bus starts with, but that an embedded bus has no end of patience.
+const (
+	defaultPulse    = 50 * time.Millisecond
+	DefaultPatience = 5 * time.Second
+)
+
+// Embed starts a NATS server in this process, with no port open, and connects to it.
 func Embed() (*Bus, error) {
-	s, err := server.NewServer(&server.Options{DontListen: true, NoSigs: true, NoLog: true, MaxPayload: 64 << 20})
+	s, err := server.NewServer(&server.Options{DontListen: true, NoSigs: true, NoLog: true, NoSystemAccount: true})
 	if err != nil {
 		return nil, err
 	}
 	s.Start()
+	b := &Bus{Timing: Timing{Pulse: defaultPulse}, embedded: s, address: "the embedded server"}
 	if !s.ReadyForConnections(10 * time.Second) {
-		return nil, errors.New("the embedded NATS server did not start")
+		err = errors.New("the embedded NATS server did not start")
+	} else {
+		// A write deadline costs a timer for each message, and a pipe needs none.
+		err = b.dial("", nats.InProcessServer(s), nats.FlusherTimeout(0), nats.NoReconnect())
 	}
-	b := &Bus{server: s}
-	if b.market, err = nats.Connect("", nats.InProcessServer(s)); err == nil {
-		b.drivers, err = nats.Connect("", nats.InProcessServer(s))
-	}
-	return b, err
-}
-
-// Close stops the bus.
-func (b *Bus) Close() {
-	b.market.Close()
-	b.drivers.Close()
-	b.server.Shutdown()
-}
-
-// A Link is the market's end of one shard's subjects.
-type Link struct {
-	conn              *nats.Conn
-	offers, decisions string
-	replies           *nats.Subscription
-}
-
-// Host subscribes answer to a shard's offers, and returns the link to it.
-func (b *Bus) Host(shard int, answer func([]byte) []byte) (l *Link, err error) {
-	l = &Link{conn: b.market, offers: fmt.Sprint("ridesim.run.offers.", shard), decisions: fmt.Sprint("ridesim.run.decisions.", shard)}
-	if l.replies, err = b.market.SubscribeSync(l.decisions); err != nil {
-		return nil, err
-	}
-	if _, err := b.drivers.Subscribe(l.offers, func(m *nats.Msg) { _ = m.Respond(answer(m.Data)) }); err != nil {
-		return nil, err
-	}
-	return l, b.drivers.Flush()
-}
-
-// Send publishes a message.
-func (l *Link) Send(_ context.Context, message []byte) error {
-	return l.conn.PublishRequest(l.offers, l.decisions, message)
-}
-
-// Receive waits for the reply.
-func (l *Link) Receive(ctx context.Context) ([]byte, error) {
-	m, err := l.replies.NextMsgWithContext(ctx)
 	if err != nil {
+		s.Shutdown()
 		return nil, err
 	}
-	return m.Data, nil
+	return b, nil
 }
 
-// Close stops listening for replies.
-func (l *Link) Close() error { return l.replies.Unsubscribe() }
+func (b *Bus) dial(url string, options ...nats.Option) (err error) {
+	b.closed = make(chan struct{})
+	b.conn, err = nats.Connect(url, append(options,
+		nats.Name("ridesim"),
+		// A tick waits for its reply, so there is never a second message to batch:
+		// write at once, without the hop to the flusher's goroutine.
+		nats.WriteBufferSize(1),
+		nats.ClosedHandler(func(*nats.Conn) { close(b.closed) }),
+	)...)
+	return err
+}
+
+// Close ends the connection, and the server if it is embedded.
+func (b *Bus) Close() {
+	b.conn.Close()
+	if b.embedded != nil {
+		b.embedded.Shutdown()
+	}
+}
+
+// String names the servers, without credentials.
+func (b *Bus) String() string { return b.address }
+
+// pulses returns how many pulses make a span, and at least one.
+func (t Timing) pulses(span time.Duration) int { return int(cmp.Or(span/t.Pulse, 1)) }
+
+// newToken returns a word for a subject that no other process will pick.
+func newToken() string { return strings.ToLower(rand.Text()[:12]) }

@@ -10,6 +10,7 @@ import (
 	"ridesim/internal/bus"
 	"ridesim/internal/engine"
 	"ridesim/internal/protocol"
+	"ridesim/internal/worker"
 )
 
 // driversPerShard sets the default number of shards. Each costs a round trip a
@@ -19,13 +20,21 @@ const driversPerShard = 25_000
 // A crew is the links to all who drive in one run.
 type crew struct {
 	Options
-	bus   *bus.Bus
-	links []protocol.Link
+	run          *bus.Run
+	leastWorkers int
+	workers      []bus.Card // in the order of their next shards
+	links        []protocol.Link
 }
 
 // hire returns a briefed shard for each part of the fleet.
 func (c *crew) hire(ctx context.Context, whole protocol.Brief) (shards []engine.Shard, err error) {
-	for _, part := range Partition(whole.Plan, cmp.Or(c.Shards, 1+(whole.Plan.Drivers()-1)/driversPerShard)) {
+	if c.Workers > 0 {
+		need := worker.Need{Least: c.leastWorkers, Most: c.Workers, Policies: whole.Plan.Policies()}
+		if c.workers, err = worker.Find(ctx, c.Bus, need); err != nil {
+			return nil, err
+		}
+	}
+	for _, part := range Partition(whole.Plan, cmp.Or(c.Shards, max(len(c.workers), 1+(whole.Plan.Drivers()-1)/driversPerShard))) {
 		brief := protocol.Brief{Map: whole.Map, Plan: whole.Plan, Drivers: part}
 		link, err := c.link(ctx, brief.Agent())
 		if err != nil {
@@ -46,10 +55,15 @@ func (c *crew) link(ctx context.Context, agent string) (protocol.Link, error) {
 	switch start := c.Agents[agent]; {
 	case start != nil:
 		return start(ctx)
+	case agent != "" && c.Bus != nil:
+		return c.run.Agent(agent)
 	case agent != "":
 		return nil, fmt.Errorf("nothing says how to reach agent %s", agent)
+	case len(c.workers) > 0:
+		c.workers = append(c.workers[1:], c.workers[0])
+		return c.run.Worker(c.workers[len(c.workers)-1])
 	}
-	return c.bus.Host(len(c.links)+1, new(protocol.Host).Answer)
+	return c.run.Local(new(protocol.Host).Answer)
 }
 
 // dismiss closes every link.

@@ -5,6 +5,8 @@ package runner
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 
 	"github.com/rs/zerolog"
 
@@ -31,7 +33,12 @@ type Options struct {
 	Shards int
 	// Form is how messages to built-in policies are spelled.
 	Form protocol.Form
-	// Agents start the outside agents that the scenario names. The run closes each link.
+	// Bus carries the messages; if it is nil, the run embeds a server.
+	Bus *bus.Bus
+	// Workers is how many of those on Bus host the shards; with 0, this process does.
+	Workers int
+	// Agents start the outside agents that the scenario names, and the run closes
+	// each link. An agent who is not here is looked for on Bus.
 	Agents map[string]func(context.Context) (protocol.Link, error)
 	// OnDay, if set, is called with the summary so far: once at the start, then after each day.
 	OnDay func(*replay.Summary)
@@ -76,9 +83,44 @@ func (r *Run) Close() error { return r.journal.Close() }
 // Size returns the log's length in bytes.
 func (r *Run) Size() int64 { return r.journal.Size() }
 
-// Finish runs the days that the log lacks. A new run and a resumed one are the
-// same thing: fold the log to the last dawn, hand out the tables, and go on.
-func (r *Run) Finish(ctx context.Context, o Options) (*replay.Summary, error) {
+// maxLosses bounds the workers lost in a row with no day finished, since the work itself may be what kills them.
+const maxLosses = 3
+
+// Finish runs the days that the log lacks. When a worker falls silent it resumes
+// from the last dawn with those that are left.
+func (r *Run) Finish(ctx context.Context, o Options) (summary *replay.Summary, err error) {
+	c := &crew{Options: o, leastWorkers: o.Workers}
+	if o.Bus == nil {
+		if o.Bus, err = bus.Embed(); err != nil {
+			return nil, err
+		}
+		defer o.Bus.Close()
+	}
+	c.run = o.Bus.NewRun()
+	for losses, days := 0, r.Log.Days(); ; losses++ {
+		summary, err = r.resume(ctx, c)
+		// An outside agent would live part of the day twice, and only she knows if that is harmless.
+		takeOver := errors.Is(err, bus.ErrSilent) && o.Workers > 0 && r.Scenario.Plan.CheckCode() == nil
+		if err = cmp.Or(err, c.dismiss()); !takeOver {
+			return summary, err
+		}
+		if err := r.journal.Flush(); err != nil {
+			return nil, err
+		}
+		if r.Log.Days() > days {
+			losses, days = 0, r.Log.Days()
+		}
+		if losses == maxLosses {
+			return nil, fmt.Errorf("%w, and %d takeovers fared no better; if the workers are only slow, raise --nats-timeout", err, maxLosses)
+		}
+		zerolog.Ctx(ctx).Warn().Err(err).Int("from_day", days+1).Msg("lost a worker; handing its drivers to the others")
+		c.leastWorkers = 1
+	}
+}
+
+// resume is a new run, a resumed one and a takeover alike: fold the log to the
+// last dawn, hand out the tables, and go on.
+func (r *Run) resume(ctx context.Context, c *crew) (*replay.Summary, error) {
 	fold, err := r.Log.Fold(r.Log.Whole())
 	if err != nil {
 		return nil, err
@@ -87,18 +129,11 @@ func (r *Run) Finish(ctx context.Context, o Options) (*replay.Summary, error) {
 		return nil, err
 	}
 	summary := fold.Summary
-	b, err := bus.Embed()
-	if err != nil {
-		return nil, err
-	}
-	defer b.Close()
-	c := &crew{Options: o, bus: b}
-	defer func() { _ = c.dismiss() }() // the run's own error says more
 	e, err := r.start(ctx, c, fold.Fleet)
 	if err != nil {
 		return nil, err
 	}
-	for o.report(&summary); len(summary.Curve) < r.Scenario.Days; o.report(&summary) {
+	for c.report(&summary); len(summary.Curve) < r.Scenario.Days; c.report(&summary) {
 		day, err := e.Day(ctx, len(summary.Curve)+1)
 		if err != nil {
 			return nil, err
@@ -113,7 +148,7 @@ func (r *Run) Finish(ctx context.Context, o Options) (*replay.Summary, error) {
 			Float64("net_per_hour", day.Totals.NetPerHour()).Msg("day done")
 	}
 	summary.Complete = true
-	return &summary, cmp.Or(r.journal.Finish(), c.dismiss())
+	return &summary, r.journal.Finish()
 }
 
 func (o Options) report(s *replay.Summary) {

@@ -94,6 +94,7 @@ func (a *app) root() *cobra.Command {
 		a.runCommand(),
 		a.scenarioCommand(),
 		a.policiesCommand(),
+		a.workerCommand(),
 		a.replayCommand(),
 		a.verifyCommand(),
 		a.tableCommand(),

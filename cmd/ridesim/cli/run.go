@@ -24,6 +24,7 @@ type runFlags struct {
 	live     liveFlags
 	start    startFlags
 	options  runner.Options
+	cluster  *clusterFlags
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -55,6 +56,7 @@ func (a *app) runCommand() *cobra.Command {
 	f.start.add(cmd)
 	cmd.Flags().IntVar(&f.options.Shards, "shards", 0, "the `number` of driver shards; it changes no result (default by the fleet's size)")
 	f.live.add(cmd)
+	f.cluster = addClusterFlags(cmd)
 	return cmd
 }
 
@@ -63,6 +65,11 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	if err := f.start.load(ctx, f.scenario, f.resume); err != nil {
 		return err
 	}
+	leave, err := f.cluster.join(ctx, &f.options)
+	if err != nil {
+		return err
+	}
+	defer leave()
 	open := f.create
 	if f.resume {
 		open = f.reopen

@@ -1,0 +1,106 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"ridesim/internal/bus"
+	"ridesim/internal/protocol"
+	"ridesim/internal/runner"
+	"ridesim/internal/worker"
+)
+
+// natsFlags are the flags of every command that can use a NATS server.
+type natsFlags struct {
+	access  bus.Access
+	timeout time.Duration
+}
+
+func addNATSFlags(cmd *cobra.Command, purpose string) *natsFlags {
+	f := &natsFlags{}
+	flags := cmd.Flags()
+	flags.StringVar(&f.access.URL, "nats", "", "the `URL` of a NATS server, or several with commas between, "+purpose)
+	flags.StringVar(&f.access.Creds, "nats-creds", "", "a NATS credentials `file` (default $NATS_CREDS)")
+	flags.StringVar(&f.access.CA, "nats-ca", "", "the `file` of the authority that signed the server's TLS certificate (default $NATS_CA)")
+	flags.StringVar(&f.access.Cert, "nats-cert", "", "the `file` of a TLS client certificate (default $NATS_CERT)")
+	flags.StringVar(&f.access.Key, "nats-key", "", "the `file` of that certificate's key (default $NATS_KEY)")
+	flags.DurationVar(&f.timeout, "nats-timeout", bus.DefaultPatience, "how long a silence on NATS means that the other side is gone")
+	return f
+}
+
+// connect fills in from the environment what the flags leave out. Secrets have
+// no flags of their own, since any user of a machine can read a command line.
+func (f *natsFlags) connect(ctx context.Context) (*bus.Bus, error) {
+	a := f.access
+	for name, value := range map[string]*string{
+		"NATS_URL": &a.URL, "NATS_USER": &a.User, "NATS_PASSWORD": &a.Password, "NATS_TOKEN": &a.Token,
+		"NATS_CREDS": &a.Creds, "NATS_CA": &a.CA, "NATS_CERT": &a.Cert, "NATS_KEY": &a.Key,
+	} {
+		*value = cmp.Or(*value, os.Getenv(name))
+	}
+	if a.URL == "" {
+		return nil, usagef("no NATS server is named; give --nats URL, or set NATS_URL")
+	}
+	if f.timeout < 200*time.Millisecond {
+		return nil, usagef("--nats-timeout is %v, and must be at least 200ms", f.timeout)
+	}
+	b, err := bus.Connect(ctx, a)
+	if err == nil {
+		b.Patience = f.timeout
+	}
+	return b, err
+}
+
+// workerFlags are the flags of a command that can hand its work to workers.
+type workerFlags struct {
+	*natsFlags
+	workers int
+}
+
+// hire returns the bus once the workers asked for are on it, or nil if the flags
+// ask for no server. NATS_URL alone does not: it may be set for other programs.
+func (f *workerFlags) hire(ctx context.Context, atLeast int) (*bus.Bus, error) {
+	if f.workers < 0 || f.workers > maxShards {
+		return nil, usagef("--workers is %d, and must be from 0 to %d", f.workers, maxShards)
+	}
+	if f.access.URL == "" && f.workers == 0 {
+		return nil, nil
+	}
+	b, err := f.connect(ctx)
+	if n := max(f.workers, atLeast); err == nil && n > 0 {
+		if _, err = worker.Find(ctx, b, worker.Need{Least: n, Most: n}); err != nil {
+			b.Close()
+		}
+	}
+	return b, err
+}
+
+// clusterFlags say where a run's drivers are, and how it speaks to them.
+type clusterFlags struct {
+	workerFlags
+	messages string
+}
+
+func addClusterFlags(cmd *cobra.Command) *clusterFlags {
+	f := &clusterFlags{workerFlags: workerFlags{natsFlags: addNATSFlags(cmd, "to use instead of the embedded one")}}
+	cmd.Flags().IntVar(&f.workers, "workers", 0, "the `number` of workers, on --nats or $NATS_URL, that host the drivers (default none: this process does)")
+	cmd.Flags().StringVar(&f.messages, "messages", "binary", "the `form` of the messages: binary, or json, which is readable and slow")
+	return f
+}
+
+// join puts the flags into a run's options. It comes before the log is made, so that a failure leaves none.
+func (f *clusterFlags) join(ctx context.Context, o *runner.Options) (leave func(), err error) {
+	form, known := map[string]protocol.Form{"binary": protocol.Binary, "json": protocol.JSON}[f.messages]
+	if !known {
+		return nil, usagef("--messages is %q, and must be binary or json", f.messages)
+	}
+	o.Form, o.Workers = form, f.workers
+	if o.Bus, err = f.hire(ctx, 0); o.Bus == nil {
+		return func() {}, err
+	}
+	return o.Bus.Close, err
+}

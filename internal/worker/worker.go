@@ -1,0 +1,97 @@
+// Package worker is a process that hosts shards for others' runs, and the
+// finding of such processes. A worker needs no file: messages tell it everything.
+package worker
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"slices"
+	"time"
+
+	"github.com/rs/zerolog"
+
+	"ridesim/drivers"
+	"ridesim/internal/bus"
+	"ridesim/internal/protocol"
+	"ridesim/market"
+)
+
+// Host hosts shards until the context ends or the server turns it away.
+func Host(ctx context.Context, b *bus.Bus) error {
+	log := zerolog.Ctx(ctx)
+	machine, _ := os.Hostname() // the name is only for people
+	card := bus.Card{Name: fmt.Sprintf("%s/%d", machine, os.Getpid()), Protocol: protocol.Version, Model: market.Version}
+	for _, kind := range drivers.Kinds() {
+		card.Policies = append(card.Policies, kind.Name)
+	}
+	ready := func() { log.Info().Str("worker", card.Name).Stringer("server", b).Msg("waiting for work") }
+	return b.Host(ctx, card, ready, func(shard string) bus.Answer {
+		log.Info().Str("shard", shard).Msg("hosting a shard")
+		return new(protocol.Host).Answer
+	})
+}
+
+// A Need is the workers that some work calls for.
+type Need struct {
+	// Most are taken if they are there, and Least will do.
+	Least, Most int
+	// Policies are those whose code they must have.
+	Policies []string
+}
+
+// settle is how long the roll call goes on once the least will do.
+const settle = 500 * time.Millisecond
+
+// Find returns workers who meet a need, least busy first, or says why there are too few.
+func Find(ctx context.Context, b *bus.Bus, need Need) ([]bus.Card, error) {
+	started := time.Now()
+	cards, err := b.Roll(ctx, func(cards []bus.Card) bool {
+		fit, _ := need.sift(cards)
+		return len(fit) >= need.Most || len(fit) >= need.Least && time.Since(started) > settle
+	})
+	if err != nil {
+		return nil, err
+	}
+	fit, refusals := need.sift(cards)
+	switch {
+	case len(fit) >= need.Least:
+		for _, refusal := range refusals {
+			zerolog.Ctx(ctx).Debug().Err(refusal).Msg("passed over a worker")
+		}
+		return fit[:min(len(fit), need.Most)], nil
+	case len(refusals) > 0:
+		return nil, refusals[0]
+	case len(fit) == 0:
+		return nil, fmt.Errorf("no workers answered at %s within %v; start one with 'ridesim worker --nats URL'", b, b.Patience)
+	}
+	return nil, fmt.Errorf("only %d of %d workers answered at %s within %v; start more with 'ridesim worker --nats URL', or lower --workers",
+		len(fit), need.Least, b, b.Patience)
+}
+
+func (n Need) sift(cards []bus.Card) (fit []bus.Card, refusals []error) {
+	for _, c := range cards {
+		if err := n.refuse(c); err != nil {
+			refusals = append(refusals, err)
+		} else {
+			fit = append(fit, c)
+		}
+	}
+	return fit, refusals
+}
+
+func (n Need) refuse(c bus.Card) error {
+	const cure = "start it from the same ridesim program as this one"
+	if c.Protocol != protocol.Version {
+		return fmt.Errorf("worker %s speaks protocol version %d, not %d; %s", c.Name, c.Protocol, protocol.Version, cure)
+	}
+	if c.Model != market.Version {
+		return fmt.Errorf("worker %s has version %d of the simulation model, not %d; %s", c.Name, c.Model, market.Version, cure)
+	}
+	for _, policy := range n.Policies {
+		if !slices.Contains(c.Policies, policy) {
+			return fmt.Errorf("worker %s has no policy %s; %s", c.Name, policy, cure)
+		}
+	}
+	return nil
+}
