@@ -1,5 +1,7 @@
 package learner
 
+import "slices"
+
 // MaxParts bounds the cells in one estimate.
 const MaxParts = 6
 
@@ -58,6 +60,7 @@ func (m *Method) Spell(s *Sum, e *Estimate, weight float64) {
 
 func (m *Method) spellOn(s *Sum, e *Estimate, side int, weight float64) {
 	s.Constant += float64(weight * e.Known)
+	s.Terms = slices.Grow(s.Terms, m.Parts+1)
 	if e.Minutes != 0 {
 		s.Terms = append(s.Terms, Term{RateCell, -weight * e.Minutes})
 	}

@@ -20,6 +20,7 @@ func (a *Agent) describe(discount, before, tdError, rateStep float64) *Update {
 	u := &Update{
 		Reward: a.reward, Minutes: a.minutes, Rate: a.Table.rate, Discount: discount,
 		Before: before, Next: a.backup.value, Error: tdError, RateStep: rateStep,
+		Writes: make([]Term, 0, a.Parts*(1+len(a.trail))),
 	}
 	a.spellOn(&u.BeforeSum, &a.last, a.backup.side, 1)
 	if a.backup.spelled != nil {
