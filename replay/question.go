@@ -65,7 +65,8 @@ func (p *past) pose(b *Blame, k int, q Question) (value learner.Sum, err error) 
 
 // named returns the index of the option that a [Question] names.
 func (p *past) named(k int, name string) (int, error) {
-	options, index := p.today.menus[k].options, -1
+	var index int
+	options := p.today.menus[k].options
 	words := strings.ToLower(strings.TrimSpace(name))
 	digits, isOffer := strings.CutPrefix(words, "offer")
 	switch n, err := strconv.Atoi(strings.TrimSpace(digits)); {
