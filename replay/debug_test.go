@@ -77,7 +77,7 @@ func TestSumsAreExactForEveryLearner(t *testing.T) {
 		[]string{"freeze_from_day=3"},
 		[]string{"policy=q-textbook", "adoption=0.5", "others=q:pooled=true"},
 		[]string{"policy=q:pooled=true", "drivers=600", "days=2"}, // a day of several chapters
-		[]string{"market.surge_cap=2", "market.dispatch=batch"},
+		[]string{"market.surge_cap=2", "market.dispatch=batch", "market.rider_cancel_rate=0.05"},
 	)
 	for _, sets := range cases {
 		t.Run(fmt.Sprint(sets), func(t *testing.T) {

@@ -78,10 +78,10 @@ func (d debugger) printBlame(b *replay.Blame, asked replay.DecisionID, limit int
 	}
 	if b.Against == nil {
 		next = append(next, d.command("blame", b.Decision.ID)+" --against best", "why not her best other option")
-	} else {
+	} else if d.log.Plan.CheckCode() == nil {
 		next = append(next, d.forkCommandOf(b.Decision.ID, b.Against), "was she right")
 	}
-	return d.suggest(next...)
+	return d.suggest(append(next, d.command("shift", b.Decision.ID), "all her options at this decision")...)
 }
 
 func (d debugger) printShares(b *replay.Blame, limit int) error {

@@ -2,6 +2,8 @@ package cli
 
 import (
 	"context"
+	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"path/filepath"
@@ -12,6 +14,7 @@ import (
 	"unicode/utf8"
 
 	"ridesim/internal/logtest"
+	"ridesim/internal/protocol"
 	"ridesim/internal/runner"
 	"ridesim/replay"
 )
@@ -196,4 +199,66 @@ func TestReplayWithAnotherLearner(t *testing.T) {
 		t.Error(text)
 	}
 	refuse(t, 2, "nothing to relearn", "replay", smallLog(t, "--policy", "stay"), "--set", "alpha=0.2")
+}
+
+// A wanderer is an outside agent that starts with a drive off its menu, and then always takes the last option.
+type wanderer struct{ reply []byte }
+
+func (w *wanderer) Receive(context.Context) ([]byte, error) { return w.reply, nil }
+
+func (w *wanderer) Close() error { return nil }
+
+func (w *wanderer) Send(_ context.Context, message []byte) error {
+	var tick struct {
+		Turns []struct {
+			Stage   string
+			Zone    int
+			Options []any
+		}
+	}
+	if err := json.Unmarshal(message, &tick); err != nil {
+		return err
+	}
+	var decisions []string
+	for _, turn := range tick.Turns {
+		decision := fmt.Sprint(len(turn.Options) - 1)
+		if turn.Stage == "starting" {
+			decision = fmt.Sprintf(`{"go": %d}`, (turn.Zone+100)%200)
+		}
+		decisions = append(decisions, decision)
+	}
+	w.reply = []byte(`{"decisions": [` + strings.Join(decisions, ",") + `]}`)
+	return nil
+}
+
+func TestAnOutsideAgentsShiftShowsButCannotBeForked(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "agent.ridelog")
+	run, err := runner.Create(path, logtest.Scenario(t, "drivers=5", "requests_per_day=900", "days=1", "policy=agent:mine"), nil)
+	if err != nil {
+		t.Fatal(err)
+	}
+	start := func(context.Context) (protocol.Link, error) { return &wanderer{}, nil }
+	_, err = run.Finish(t.Context(), runner.Options{Agents: map[string]func(context.Context) (protocol.Link, error){"mine": start}})
+	if err := errors.Join(err, run.Close()); err != nil {
+		t.Fatal(err)
+	}
+	s := result[shiftJSON](t, "shift", path, "--driver", "2", "--day", "1")
+	if s.Return == 0 || math.Abs(s.Forecast+s.ChoiceCost+s.Surprise-s.Return) > 1e-9 || !strings.HasPrefix(s.Decisions[0].Action, "go to") {
+		t.Errorf("got %+v", s)
+	}
+	followSuggestions(t, 2, "shift", path)
+	refuse(t, 1, "outside program", "fork", path, "--decision", "2.1.1")
+}
+
+func TestAShiftShowsAdviceAndCancellations(t *testing.T) {
+	log := smallLog(t, "--policy", "rebalance", "--days", "1", "--requests-per-day", "1500", "--set", "market.rider_cancel_rate=0.1")
+	var text string
+	for driver := range 10 {
+		text += succeed(t, "shift", log, "--driver", fmt.Sprint(driver+1), "--day", "1", "--detail")
+	}
+	for _, want := range []string{"the platform suggested", "called off", ", cancelled"} {
+		if !strings.Contains(text, want) {
+			t.Errorf("no shift says %q", want)
+		}
+	}
 }

@@ -41,7 +41,7 @@ func (d debugger) questions(c *replay.Decision) (commands []string) {
 	} else if other = 1; c.Chosen == 1 {
 		other = len(c.Options)
 	}
-	if other != c.Chosen {
+	if other != c.Chosen && d.log.Plan.CheckCode() == nil {
 		commands = append(commands, d.forkCommandOf(c.ID, &c.Options[other-1]), "what if she had chosen otherwise")
 	}
 	return commands
