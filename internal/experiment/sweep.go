@@ -11,6 +11,7 @@ import (
 
 	"ridesim/internal/scenario"
 	"ridesim/internal/term"
+	"ridesim/market"
 )
 
 // A Sweep measures every combination of some settings, on every seed. A cell is one combination on one seed.
@@ -40,19 +41,29 @@ func NewSweep(base *scenario.Scenario, axes []Axis, p Protocol) (s *Sweep, err e
 	if cells := len(s.combinations) * len(s.seeds); cells > MaxCells {
 		return nil, fmt.Errorf("the grid has %s cells, and the limit is %s; split it into several sweeps", term.Count(cells), term.Count(MaxCells))
 	}
+	return s, s.identify()
+}
+
+// identify resolves each combination, and names its cells.
+func (s *Sweep) identify() error {
+	cities := map[string][sha256.Size]byte{} // by name, since a city is slow to spell
 	for _, values := range s.combinations {
-		job, _, err := s.job(values, 0)
+		_, cell, err := s.scenario(values, 0)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		h := job.Header
-		settled := sha256.Sum256(slices.Concat(fmt.Appendf(nil, "%q %d %d", values, h.Model, job.TestDays), h.Scenario, h.Plan, h.City))
+		city, known := cities[cell.City]
+		if !known {
+			city = sha256.Sum256(cell.Model.City.Marshal())
+			cities[cell.City] = city
+		}
+		settled := fmt.Appendf(city[:], "%q %d %d %s", values, market.Version, s.protocol.TestDays, cell.Logged())
 		for _, seed := range s.seeds {
-			id := sha256.Sum256(fmt.Append(settled[:], seed))
+			id := sha256.Sum256(fmt.Append(settled, seed))
 			s.ids = append(s.ids, fmt.Sprintf("c%x", id[:8])) // the letter keeps spreadsheets from reading a number
 		}
 	}
-	return s, nil
+	return nil
 }
 
 func (s *Sweep) readAxes(axes []Axis) error {
@@ -84,25 +95,23 @@ func (s *Sweep) readAxes(axes []Axis) error {
 	return nil
 }
 
-// job returns a cell's job, and the command that gives its digest.
-func (s *Sweep) job(values []string, seed int64) (job Job, command string, err error) {
+// scenario returns the run that is a cell, and its name.
+func (s *Sweep) scenario(values []string, seed int64) (name string, cell *scenario.Scenario, err error) {
 	var sets []string
 	for i, value := range values {
 		sets = append(sets, s.axes[i].Key+"="+value)
 	}
 	name, p := cmp.Or(strings.Join(sets, " "), "the scenario"), s.protocol
-	cell, err := s.base.With(append(sets, fmt.Sprint("seed=", seed))...)
-	if err == nil {
+	if cell, err = s.base.With(append(sets, fmt.Sprint("seed=", seed))...); err == nil {
 		if slices.ContainsFunc(s.axes, func(axis Axis) bool { return axis.Key == "days" }) {
 			p.TrainDays = cell.Days
 		}
 		cell, err = p.scenario(cell, 0)
 	}
 	if err != nil {
-		return job, "", fmt.Errorf("%s: %w", name, err)
+		err = fmt.Errorf("%s: %w", name, err)
 	}
-	job, err = p.job(name, cell)
-	return job, p.command(cell), err
+	return name, cell, err
 }
 
 // A SweepReport is the result of a sweep.
@@ -143,9 +152,13 @@ func (s *Sweep) Run(ctx context.Context, runner Runner, path string) (*SweepRepo
 	}
 	err = runner.Run(ctx, Batch{
 		Len: len(todo),
-		Job: func(i int) (job Job, err error) {
-			job, t.runs[todo[i]].Command, err = s.job(s.cell(todo[i]))
-			return job, err
+		Job: func(i int) (Job, error) {
+			name, cell, err := s.scenario(s.cell(todo[i]))
+			if err != nil {
+				return Job{}, err
+			}
+			t.runs[todo[i]].Command = s.protocol.command(cell)
+			return s.protocol.job(name, cell)
 		},
 		Done: func(i int, r Result) error { return t.add(todo[i], r) },
 	})

@@ -15,13 +15,18 @@ const loggedCity = "(in this log)"
 
 // Header returns the header of a log of this scenario, which starts from the tables given, if any.
 func (s *Scenario) Header(tables []byte) (event.Header, error) {
-	logged := *s
-	logged.City = loggedCity
 	plan, err := json.Marshal(s.Plan)
 	return event.Header{
-		Model: market.Version, Scenario: logged.Sheet(false).Marshal(false), City: s.Model.City.Marshal(),
+		Model: market.Version, Scenario: s.Logged(), City: s.Model.City.Marshal(),
 		Map: s.Model.Marshal(), Plan: plan, Tables: tables,
 	}, err
+}
+
+// Logged returns the settings as a log keeps them: as TOML, with no path.
+func (s *Scenario) Logged() []byte {
+	logged := *s
+	logged.City = loggedCity
+	return logged.Sheet(false).Marshal(false)
 }
 
 // FromHeader returns the scenario of a log, ready to simulate again. It refuses
