@@ -168,7 +168,7 @@ type Setting struct {
 }
 
 func (p Protocol) setting(s *scenario.Scenario) Setting {
-	setting := Setting{s.Model.Map.Name, s.Model.Map.Currency, s.Drivers, s.RequestsPerDay, s.Seed, p, ""}
+	setting := Setting{s.Model.Name, s.Model.Currency, s.Drivers, s.RequestsPerDay, s.Seed, p, ""}
 	if p.From != nil {
 		setting.FromLog = p.From.Path
 	}

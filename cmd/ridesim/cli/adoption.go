@@ -66,7 +66,10 @@ func (f *adoptionFlags) adoption(policies []string) (study experiment.Adoption, 
 	if err != nil {
 		return study, err
 	}
-	return experiment.NewAdoption(base, shares, protocol)
+	if study, err = experiment.NewAdoption(base, shares, protocol); err == nil {
+		warnOfMissedShocks(f.cmd.Context(), protocol.TrainDays+1, protocol.TrainDays+protocol.TestDays, base)
+	}
+	return study, err
 }
 
 func (a *app) printAdoption(r *experiment.AdoptionReport) error {

@@ -74,7 +74,7 @@ func (a *app) printGuards(r *experiment.Report) error {
 // printPairedGuards has the room, with one contender, to give each figure its interval.
 func (a *app) printPairedGuards(r *experiment.Report) error {
 	c := r.Results[0]
-	t := term.NewTable(term.Left(""), term.Right(r.Baseline.Name), term.Right(c.Name), term.Right("difference"), term.Right("95% interval"))
+	t := term.NewTable(term.Left(""), term.Right("baseline"), term.Right("contender"), term.Right("difference"), term.Right("95% interval"))
 	for _, m := range experiment.Metrics[1:] {
 		d := c.Differences[m.Key]
 		t.Row(m.Label, spell(r.Currency, m.Unit, m.Of(r.Baseline.Figures)), spell(r.Currency, m.Unit, m.Of(c.Figures)),

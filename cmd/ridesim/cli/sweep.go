@@ -66,7 +66,11 @@ func (f *sweepFlags) sweep() (*experiment.Sweep, error) {
 	if err != nil {
 		return nil, err
 	}
-	return experiment.NewSweep(base, axes, protocol)
+	sweep, err := experiment.NewSweep(base, axes, protocol)
+	if err == nil {
+		warnOfMissedShocks(f.cmd.Context(), protocol.TrainDays+1, protocol.TrainDays+protocol.TestDays, base)
+	}
+	return sweep, err
 }
 
 func (a *app) printSweep(r *experiment.SweepReport) error {
