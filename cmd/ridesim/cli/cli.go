@@ -98,6 +98,7 @@ func (a *app) root() *cobra.Command {
 		a.replayCommand(),
 		a.verifyCommand(),
 		a.tableCommand(),
+		a.lessonCommand(),
 		a.shiftCommand(),
 		a.blameCommand(),
 		a.forkCommand(),
