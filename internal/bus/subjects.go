@@ -14,6 +14,8 @@ const (
 	decisionsRoot = "ridesim.decisions." // RUN.SHARD.NUMBER: the reply to each
 	doneRoot      = "ridesim.done."      // HOST.RUN.SHARD: no more will come
 	rollSubject   = "ridesim.roll"       // every worker replies with its card
+	jobsRoot      = "ridesim.jobs."      // QUEUE.STUDY.JOB: a ticket
+	studiesRoot   = "ridesim.studies."   // STUDY.VERB.JOB: a worker's request about a job
 )
 
 // token matches what may stand between the dots of a subject.

@@ -22,6 +22,8 @@ type Card struct {
 	Model    int    `json:"model"`
 	// Policies are those whose code it has.
 	Policies []string `json:"policies"`
+	// Queue names the queue that it takes jobs from.
+	Queue string `json:"queue"`
 	// Shards counts those that it hosts now.
 	Shards int `json:"shards"`
 }

@@ -34,22 +34,21 @@ type Pool struct {
 
 // Run implements [Runner].
 func (p Pool) Run(ctx context.Context, b Batch) error {
-	budget := cmp.Or(p.Bytes, 2e9)
-	memory := semaphore.NewWeighted(budget)
+	memory := p.budget()
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(cmp.Or(p.Cores, runtime.GOMAXPROCS(0)))
 	var delivering sync.Mutex
 	for i := range b.Len {
 		job, err := b.Job(i)
-		bytes := min(job.Bytes, budget)
+		var release func()
 		if err == nil {
-			err = memory.Acquire(ctx, bytes)
+			release, err = memory.reserve(ctx, job)
 		}
 		if err != nil {
 			return cmp.Or(group.Wait(), err)
 		}
 		group.Go(func() error {
-			defer memory.Release(bytes)
+			defer release()
 			result, err := Run(ctx, job)
 			if err != nil {
 				return err
@@ -60,4 +59,21 @@ func (p Pool) Run(ctx context.Context, b Batch) error {
 		})
 	}
 	return group.Wait()
+}
+
+// A budget is the memory that jobs under way share.
+type budget struct {
+	*semaphore.Weighted
+	bytes int64
+}
+
+func (p Pool) budget() budget {
+	bytes := cmp.Or(p.Bytes, 2e9)
+	return budget{semaphore.NewWeighted(bytes), bytes}
+}
+
+// reserve waits until there is room for a job.
+func (b budget) reserve(ctx context.Context, job Job) (release func(), err error) {
+	bytes := min(max(job.Bytes, 0), b.bytes)
+	return func() { b.Release(bytes) }, b.Acquire(ctx, bytes)
 }

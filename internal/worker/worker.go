@@ -1,12 +1,14 @@
-// Package worker is a process that hosts shards for others' runs, and the
-// finding of such processes. A worker needs no file: messages tell it everything.
+// Package worker is a process that hosts shards for others' runs and does their
+// jobs, and the finding of such processes. A worker needs no file: messages tell it everything.
 package worker
 
 import (
 	"context"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/rs/zerolog"
@@ -17,19 +19,32 @@ import (
 	"ridesim/market"
 )
 
-// Host hosts shards until the context ends or the server turns it away.
-func Host(ctx context.Context, b *bus.Bus) error {
+// Serve hosts shards, and does so many jobs at a time, until the context ends or the server turns it away.
+func Serve(ctx context.Context, b *bus.Bus, jobs int, do bus.Labour) error {
 	log := zerolog.Ctx(ctx)
 	machine, _ := os.Hostname() // the name is only for people
-	card := bus.Card{Name: fmt.Sprintf("%s/%d", machine, os.Getpid()), Protocol: protocol.Version, Model: market.Version}
-	for _, kind := range drivers.Kinds() {
-		card.Policies = append(card.Policies, kind.Name)
-	}
+	card := bus.Card{Name: fmt.Sprintf("%s/%d", machine, os.Getpid()), Protocol: protocol.Version, Model: market.Version, Policies: Policies()}
+	// Workers share a queue only if any of them can do any of its jobs.
+	card.Queue = fmt.Sprintf("v%d-%d-%08x", card.Protocol, card.Model, crc32.ChecksumIEEE(fmt.Append(nil, card.Policies)))
+
+	var working sync.WaitGroup
+	defer working.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	working.Go(func() { b.Work(ctx, card.Queue, jobs, do) })
 	ready := func() { log.Info().Str("worker", card.Name).Stringer("server", b).Msg("waiting for work") }
 	return b.Host(ctx, card, ready, func(shard string) bus.Answer {
 		log.Info().Str("shard", shard).Msg("hosting a shard")
 		return new(protocol.Host).Answer
 	})
+}
+
+// Policies names those whose code this program has.
+func Policies() (names []string) {
+	for _, kind := range drivers.Kinds() {
+		names = append(names, kind.Name)
+	}
+	return names
 }
 
 // A Need is the workers that some work calls for.

@@ -30,7 +30,7 @@ take rides from each other, so what a few gain says little about a full rollout.
 			if err != nil {
 				return usageError{err}
 			}
-			report, err := study.Run(cmd.Context(), a.runner())
+			report, err := study.Run(cmd.Context(), a.runner(f.studyFlags))
 			if err != nil {
 				return err
 			}

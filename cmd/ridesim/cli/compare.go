@@ -43,7 +43,7 @@ seen. With no policy named, it ranks the built-in learners and baselines.`,
 			}
 			scenarios := each(c.Arms, func(arm experiment.Arm) *scenario.Scenario { return arm.Scenario })
 			warnOfMissedShocks(cmd.Context(), c.TrainDays+1, c.TrainDays+c.TestDays, append(scenarios, c.Baseline.Scenario)...)
-			report, err := c.Run(cmd.Context(), a.runner())
+			report, err := c.Run(cmd.Context(), a.runner(f.studyFlags))
 			if err != nil {
 				return err
 			}

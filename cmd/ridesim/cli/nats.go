@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"ridesim/internal/bus"
+	"ridesim/internal/experiment"
 	"ridesim/internal/protocol"
 	"ridesim/internal/runner"
 	"ridesim/internal/worker"
@@ -61,22 +63,40 @@ type workerFlags struct {
 	workers int
 }
 
-// hire returns the bus once the workers asked for are on it, or nil if the flags
-// ask for no server. NATS_URL alone does not: it may be set for other programs.
-func (f *workerFlags) hire(ctx context.Context, atLeast int) (*bus.Bus, error) {
+// wanted reports whether the flags ask for a server. NATS_URL alone does not: it may be set for other programs.
+func (f *workerFlags) wanted() bool { return f.access.URL != "" || f.workers != 0 }
+
+// hire connects, and returns once the workers asked for are there, and at least so many.
+func (f *workerFlags) hire(ctx context.Context, atLeast int, policies []string) (b *bus.Bus, workers []bus.Card, err error) {
 	if f.workers < 0 || f.workers > maxShards {
-		return nil, usagef("--workers is %d, and must be from 0 to %d", f.workers, maxShards)
+		return nil, nil, usagef("--workers is %d, and must be from 0 to %d", f.workers, maxShards)
 	}
-	if f.access.URL == "" && f.workers == 0 {
-		return nil, nil
-	}
-	b, err := f.connect(ctx)
+	b, err = f.connect(ctx)
 	if n := max(f.workers, atLeast); err == nil && n > 0 {
-		if _, err = worker.Find(ctx, b, worker.Need{Least: n, Most: n}); err != nil {
+		if workers, err = worker.Find(ctx, b, worker.Need{Least: n, Most: n, Policies: policies}); err != nil {
 			b.Close()
 		}
 	}
-	return b, err
+	return b, workers, err
+}
+
+// queueFlags say where a study's replicates run.
+type queueFlags struct{ workerFlags }
+
+func addQueueFlags(cmd *cobra.Command) *queueFlags {
+	f := &queueFlags{workerFlags{natsFlags: addNATSFlags(cmd, "whose workers run the replicates")}}
+	cmd.Flags().IntVar(&f.workers, "workers", 0, "wait for this `number` of workers, on --nats or $NATS_URL; all that are there take part")
+	return f
+}
+
+// Run implements [experiment.Runner].
+func (f *queueFlags) Run(ctx context.Context, batch experiment.Batch) error {
+	b, workers, err := f.hire(ctx, 1, worker.Policies())
+	if err != nil {
+		return err
+	}
+	defer b.Close()
+	return experiment.Queue{Bus: b, Name: workers[0].Queue}.Run(ctx, batch)
 }
 
 // clusterFlags say where a run's drivers are, and how it speaks to them.
@@ -99,8 +119,23 @@ func (f *clusterFlags) join(ctx context.Context, o *runner.Options) (leave func(
 		return nil, usagef("--messages is %q, and must be binary or json", f.messages)
 	}
 	o.Form, o.Workers = form, f.workers
-	if o.Bus, err = f.hire(ctx, 0); o.Bus == nil {
-		return func() {}, err
+	if !f.wanted() {
+		return func() {}, nil
 	}
+	o.Bus, _, err = f.hire(ctx, 0, nil)
 	return o.Bus.Close, err
+}
+
+// withoutCluster returns a command line less the flags that say where it ran. They
+// change no result, and may hold a password.
+func withoutCluster(args []string) (kept []string) {
+	for i := 0; i < len(args); i++ {
+		name, _, joined := strings.Cut(args[i], "=")
+		if !strings.HasPrefix(name, "--nats") && name != "--workers" {
+			kept = append(kept, args[i])
+		} else if !joined {
+			i++
+		}
+	}
+	return kept
 }

@@ -48,7 +48,7 @@ func (a *app) printStudy(f *studyFlags, report any, text func() error) error {
 	if err := a.print(report, text); err != nil || f.html == "" {
 		return err
 	}
-	command := strings.Join(append([]string{"ridesim"}, each(a.args, term.Quote)...), " ")
+	command := strings.Join(append([]string{"ridesim"}, each(withoutCluster(a.args), term.Quote)...), " ")
 	err := atomicfile.Write(f.html, func(w io.Writer) error { return web.WriteStudy(w, report, command) })
 	if err == nil && !a.json {
 		a.say("")

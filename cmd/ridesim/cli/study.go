@@ -16,10 +16,11 @@ type studyFlags struct {
 	*scenarioFlags
 	protocol experiment.Protocol
 	html     string
+	queue    *queueFlags
 }
 
 func addStudyFlags(cmd *cobra.Command) *studyFlags {
-	f := &studyFlags{scenarioFlags: addScenarioFlags(cmd)}
+	f := &studyFlags{scenarioFlags: addScenarioFlags(cmd), queue: addQueueFlags(cmd)}
 	cmd.Flags().IntVar(&f.protocol.Replicates, "replicates", experiment.MinReplicates, "the `number` of fleets for each result, on successive seeds")
 	cmd.Flags().IntVar(&f.protocol.TrainDays, "train-days", 0, "the `number` of days that learners train (default the scenario's days, 100)")
 	cmd.Flags().IntVar(&f.protocol.TestDays, "test-days", 7, "the `number` of new days on which the frozen fleet is measured")
@@ -39,7 +40,12 @@ func (f *studyFlags) study() (*scenario.Scenario, experiment.Protocol, error) {
 }
 
 // runner returns what carries out a study's jobs.
-func (a *app) runner() experiment.Runner { return withProgress{experiment.Pool{}, a} }
+func (a *app) runner(f *studyFlags) experiment.Runner {
+	if f.queue.wanted() {
+		return withProgress{f.queue, a}
+	}
+	return withProgress{experiment.Pool{}, a}
+}
 
 type withProgress struct {
 	experiment.Runner

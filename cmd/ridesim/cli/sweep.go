@@ -33,7 +33,7 @@ it skips the cells that the table has, so a sweep can be stopped, or given more 
 			if err != nil {
 				return usageError{err}
 			}
-			report, err := sweep.Run(cmd.Context(), a.runner(), f.out)
+			report, err := sweep.Run(cmd.Context(), a.runner(f.studyFlags), f.out)
 			if err != nil {
 				return err
 			}
