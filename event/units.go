@@ -31,7 +31,7 @@ const MaxMoney Money = 1e9
 
 // ToMoney rounds an amount in whole currency units.
 func ToMoney(units float64) Money {
-	return Money(min(math.Round(units*100), float64(MaxMoney)))
+	return Money(math.Floor(min(float64(units*100), float64(MaxMoney)) + 0.5))
 }
 
 // Units returns the amount in whole currency units, such as rupees.

@@ -37,12 +37,12 @@ func (m *memory) has(id int32) bool { return id < m.above && slices.Contains(m.i
 
 // wakeAt makes a driver due at the first tick that is after now and not before t.
 func (m *Market) wakeAt(id event.Driver, t event.Time) {
-	due := m.roundUp(max(t, m.now+1, 0))
-	for int(due/m.tick) >= len(m.alarms) {
+	tick := (max(t, m.now+1, 0) + m.tick - 1) / m.tick
+	for int(tick) >= len(m.alarms) {
 		m.alarms = append(m.alarms, nil)
 	}
-	m.drivers[id].due = due
-	m.alarms[due/m.tick] = append(m.alarms[due/m.tick], id)
+	m.drivers[id].due = tick * m.tick
+	m.alarms[tick] = append(m.alarms[tick], id)
 }
 
 // wakeDrivers gives a turn to each driver who is due.
@@ -50,9 +50,16 @@ func (m *Market) wakeDrivers() {
 	if int(m.now/m.tick) >= len(m.alarms) {
 		return
 	}
-	for _, id := range m.alarms[m.now/m.tick] {
+	// Stale alarms go in a pass of their own, whose cache misses overlap.
+	alarms, due := m.alarms[m.now/m.tick], 0
+	for _, id := range alarms {
+		if alarms[due] = id; m.drivers[id].due == m.now {
+			due++
+		}
+	}
+	for _, id := range alarms[:due] {
 		d := &m.drivers[id]
-		if d.due != m.now || d.turn != 0 {
+		if d.turn != 0 {
 			continue
 		}
 		if d.stage != event.Starting && m.now >= d.shiftEnd {
@@ -73,10 +80,11 @@ func (m *Market) wakeDrivers() {
 // callOn adds a turn for a driver to this round, and tells her of her last outcome.
 func (m *Market) callOn(id event.Driver, stage event.Stage) *event.Turn {
 	d, r := &m.drivers[id], &m.round
-	r.turns = append(r.turns, event.Turn{Driver: id, Time: m.now, Stage: stage, Zone: d.zone, Last: d.last})
-	r.slates = append(r.slates, slate{})
+	turn := extend(&r.turns)
+	turn.Driver, turn.Time, turn.Stage, turn.Zone, turn.Last = id, m.now, stage, d.zone, d.last
+	extend(&r.slates)
 	d.turn, d.last = int32(len(r.turns)), event.Outcome{}
-	return &r.turns[len(r.turns)-1]
+	return turn
 }
 
 // leaveZone takes a driver off the list of the free, if she is on it.

@@ -1,6 +1,8 @@
 package market
 
 import (
+	"slices"
+
 	"ridesim/event"
 	"ridesim/internal/exact"
 )
@@ -37,6 +39,7 @@ const noBid = ^uint64(0)
 func (m *Market) drawRiders(from event.Time) {
 	m.riders = m.City.Riders(m.riders, m.key.For("riders"), &m.conditions, float64(m.RequestsPerDay), from)
 	m.drawCrowds(from)
+	m.requests = slices.Grow(m.requests, len(m.riders)-len(m.requests))
 }
 
 // admitRiders opens a request for each rider who asked since the last tick.
@@ -46,12 +49,11 @@ func (m *Market) admitRiders() {
 		leg := m.City.Leg(rider.Origin, rider.Destination)
 		fare := m.Prices.Fare(leg, m.pace.Time(leg), rider.Time)
 		pay := fare - m.commission(fare)
-		m.requests = append(m.requests, event.Request{
-			Time: rider.Time, Origin: rider.Origin, Destination: rider.Destination, Metres: leg.Metres, Fare: fare,
-		})
+		request := extend(&m.requests)
+		request.Time, request.Origin, request.Destination = rider.Time, rider.Origin, rider.Destination
+		request.Metres, request.Fare = leg.Metres, fare
 		m.heat.recent.add(pay, leg.Metres)
 		if m.staying != nil {
-			request := &m.requests[id]
 			if !m.quote(request, rider.Key) {
 				request.Fate = event.TooDear
 				continue
@@ -59,10 +61,9 @@ func (m *Market) admitRiders() {
 			pay = request.Fare - m.commission(request.Fare)
 		}
 		patience := m.PatienceMinutes * 60 * (0.5 + rider.Key.With(drawPatience).Float())
-		m.open = append(m.open, openRequest{
-			Offer: event.Offer{Origin: rider.Origin, Destination: rider.Destination, Pay: pay},
-			id:    int32(id), deadline: rider.Time + event.Time(patience), key: rider.Key, leadBid: noBid,
-		})
+		r := extend(&m.open)
+		r.Origin, r.Destination, r.Pay = rider.Origin, rider.Destination, pay
+		r.id, r.deadline, r.key, r.leadBid = int32(id), rider.Time+event.Time(patience), rider.Key, noBid
 	}
 }
 

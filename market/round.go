@@ -64,3 +64,11 @@ func (m *Market) show(open int, id event.Driver) {
 		m.round.full[d.zone]++
 	}
 }
+
+// extend adds a zero item to a list, to be filled in place: in the hot path that
+// is much quicker than appending a literal, which is built aside and copied.
+func extend[T any](list *[]T) *T {
+	var zero T
+	*list = append(*list, zero)
+	return &(*list)[len(*list)-1]
+}

@@ -116,9 +116,6 @@ func (w *World) zonesWithin(km float64, origin event.Zone) (zones []event.Zone) 
 	return zones
 }
 
-// roundUp returns the first tick at or after t.
-func (w *World) roundUp(t event.Time) event.Time { return (t + w.tick - 1) / w.tick * w.tick }
-
 // runningCost returns what it costs to drive so far.
 func (w *World) runningCost(metres int32) event.Money {
 	return event.ToMoney(float64(metres) * w.Prices.CostPerKm / 1000)

@@ -45,6 +45,7 @@ type Engine struct {
 	decisions []event.Decision
 	report    Report
 	recorded  []event.Time // by driver: her latest step
+	warmth    int64        // keeps the compiler from dropping early reads
 }
 
 // A lane is a shard with its part of the current tick.
@@ -175,6 +176,13 @@ func (e *Engine) laneOf(id event.Driver) *lane {
 
 func (e *Engine) record(turns []event.Turn) {
 	r := &e.report
+	// Reading first what the steps will be written to lets the cache misses overlap.
+	for i := range turns {
+		id := turns[i].Driver
+		if tape := r.Tapes[id]; len(tape) > 0 {
+			e.warmth += int64(tape[len(tape)-1]) + r.Work[id].Fare + r.Work[id].Explored + int64(e.recorded[id])
+		}
+	}
 	for i := range turns {
 		turn, id := &turns[i], turns[i].Driver
 		r.Tapes[id] = r.Tapes[id].Append(turn.Time-e.recorded[id], turn, &e.decisions[i])
