@@ -13,6 +13,9 @@ import (
 const asProgram = "RIDESIM_TEST_AS_PROGRAM"
 
 func TestMain(m *testing.M) {
+	if config := os.Getenv(asServer); config != "" {
+		serveNATS(config)
+	}
 	if os.Getenv(asProgram) != "" {
 		main()
 	}

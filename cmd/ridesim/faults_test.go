@@ -1,0 +1,108 @@
+//go:build unix
+
+package main
+
+import (
+	"fmt"
+	"strings"
+	"sync"
+	"syscall"
+	"testing"
+
+	"github.com/nats-io/nats.go"
+)
+
+// interrupt starts a run on two workers, holds it still part-way through day 2
+// while a fault strikes, and lets it go on.
+func interrupt(t *testing.T, url, log, timeout string, fault func()) *process {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("it waits for timeouts")
+	}
+	var run *process
+	var once sync.Once
+	started, held := make(chan struct{}), make(chan struct{})
+	subscribe(t, url, "ridesim.offers.>", func(m *nats.Msg) {
+		if len(m.Data) > 1 && m.Data[0] == 't' && m.Data[1] == 2 { // a tick starts with its day
+			once.Do(func() {
+				<-started
+				_ = run.Process.Signal(syscall.SIGSTOP)
+				close(held)
+			})
+		}
+	})
+	run = start(t, command(t, smallRun(log, "--json", "--nats", url, "--workers", "2", "--nats-timeout", timeout)...))
+	close(started)
+	select {
+	case <-held:
+	case <-run.ended:
+		t.Fatalf("the run ended before day 2: %s", run)
+	}
+	fault()
+	_ = run.Process.Signal(syscall.SIGCONT)
+	return run
+}
+
+func wantSaid(t *testing.T, p *process, text string) {
+	t.Helper()
+	if !strings.Contains(p.String(), text) {
+		t.Errorf("%v did not say %q:\n%s", p.Args[1:], text, p)
+	}
+}
+
+func TestAnotherWorkerTakesOver(t *testing.T) {
+	t.Parallel()
+	for name, signal := range map[string]syscall.Signal{"killed": syscall.SIGKILL, "paused": syscall.SIGSTOP, "stopped": syscall.SIGTERM} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			url := freeAddress(t)
+			startServer(t, url, "")
+			victim := startWorker(t, url)
+			startWorker(t, url)
+			run := interrupt(t, url, newLog(t), "2s", func() { _ = victim.Process.Signal(signal) })
+			run.await(t, "lost a worker")
+			_ = victim.Process.Signal(syscall.SIGCONT) // if it wakes, it answers what it was last asked
+			wantEmbeddedDigest(t, outcome(t, run))
+			wantSaid(t, run, fmt.Sprint("/", victim.Process.Pid))
+		})
+	}
+}
+
+func TestARunWithNoWorkerLeftStopsAndResumes(t *testing.T) {
+	t.Parallel()
+	url, log := freeAddress(t), newLog(t)
+	startServer(t, url, "")
+	first, second := startWorker(t, url), startWorker(t, url)
+	run := interrupt(t, url, log, "1s", func() { first.kill(); second.kill() })
+	<-run.ended
+	wantSaid(t, run, "no workers answered")
+	wantEmbeddedDigest(t, summarise(t, command(t, "run", "--resume", "--log", log)))
+}
+
+func TestARunOutlivesARestartOfTheServer(t *testing.T) {
+	t.Parallel()
+	url := freeAddress(t)
+	server := startServer(t, url, "")
+	startWorker(t, url)
+	startWorker(t, url)
+	run := interrupt(t, url, newLog(t), "10s", func() { server.kill(); startServer(t, url, "") })
+	wantEmbeddedDigest(t, outcome(t, run))
+	wantSaid(t, run, "reconnected")
+}
+
+func TestARunOutlivesOneNodeOfThree(t *testing.T) {
+	t.Parallel()
+	urls, routes := []string{freeAddress(t), freeAddress(t), freeAddress(t)}, []string{freeAddress(t), freeAddress(t), freeAddress(t)}
+	var nodes []*process
+	for i, url := range urls {
+		config := fmt.Sprintf("cluster { name: test, listen: %q, routes: [nats://%s] }", routes[i], strings.Join(routes[:i+1], ", nats://"))
+		nodes = append(nodes, startServer(t, url, config))
+	}
+	// Each is told of one node, and learns of the others from it.
+	near := startWorker(t, urls[0])
+	startWorker(t, urls[1])
+	run := interrupt(t, urls[0], newLog(t), "10s", nodes[0].kill)
+	wantEmbeddedDigest(t, outcome(t, run))
+	wantSaid(t, run, "reconnected")
+	wantSaid(t, near, "reconnected")
+}
