@@ -39,6 +39,16 @@ func (p Plan) Policies() (names []string) {
 	return names
 }
 
+// Agents returns the name of the outside agent of each group that has one.
+func (p Plan) Agents() (names []string) {
+	for _, g := range p.Groups {
+		if name := g.Agent(); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 // CheckCode says why this program cannot make all of the plan's decisions itself, if it cannot.
 func (p Plan) CheckCode() error {
 	for _, g := range p.Groups {

@@ -32,6 +32,9 @@ func (p Protocol) command(s *scenario.Scenario) string {
 			words = append(words, "--set", set)
 		}
 	}
+	for _, name := range slices.Compact(s.Plan.Agents()) {
+		words = append(words, "--agent", name+"="+p.Agents.Commands[name])
+	}
 	return strings.Join(each(words, term.Quote), " ")
 }
 

@@ -45,7 +45,7 @@ type Standing struct {
 	// Figures and Funnel are means over the replicates.
 	Figures
 	Funnel event.Stages `json:"funnel"`
-	// Learning is nil unless the arm was trained.
+	// Learning is nil unless the arm was trained, with no outside agent.
 	Learning *Learning   `json:"learning,omitempty"`
 	Runs     []Replicate `json:"runs"`
 }
@@ -94,7 +94,7 @@ func (c Comparison) Check() error {
 func (c Comparison) Run(ctx context.Context, runner Runner) (*Report, error) {
 	arms := c.arms()
 	byArm, err := c.measure(ctx, runner, arms, func(job *Job, s *scenario.Scenario) {
-		if s.Plan.Learns() {
+		if pauses(s) {
 			job.Checkpoints, job.Probes = c.checkpoints(), c.probes()
 		}
 	})
@@ -136,7 +136,7 @@ func (c Comparison) probes() (days []int) {
 
 func (c Comparison) standing(arm Arm, runs, baseline []Replicate) Standing {
 	s := Standing{Name: arm.Name, Policy: arm.Scenario.Policy, Sees: sees(arm.Scenario), Figures: meanFigures(runs), Funnel: meanFunnel(runs), Runs: runs}
-	if !arm.Scenario.Plan.Learns() || c.TrainDays == 0 {
+	if !pauses(arm.Scenario) || c.TrainDays == 0 {
 		return s
 	}
 	var curve [][]float64

@@ -14,7 +14,9 @@ import (
 	"slices"
 
 	"ridesim/event"
+	"ridesim/internal/agent"
 	"ridesim/internal/engine"
+	"ridesim/internal/runner"
 	"ridesim/internal/scenario"
 )
 
@@ -34,6 +36,8 @@ type Job struct {
 	Cuts []int `json:"cuts,omitempty"`
 	// Bytes is roughly the memory that the job needs.
 	Bytes int64 `json:"bytes"`
+	// Agents does not travel, so no job can have a worker start a program.
+	Agents agent.Roster `json:"-"`
 }
 
 // A Result follows from its job alone, and survives JSON bit for bit.
@@ -74,33 +78,12 @@ func run(ctx context.Context, job Job) (Result, error) {
 	if job.TestDays < 1 || job.TestDays > s.Days || slices.ContainsFunc(job.Cuts, func(cut int) bool { return cut < 0 || cut > s.Drivers }) {
 		return Result{}, fmt.Errorf("the job's test does not fit its %d days and %d drivers", s.Days, s.Drivers)
 	}
-	if err := s.Plan.CheckCode(); err != nil {
-		return Result{}, err
-	}
-	e, fleet, err := engine.Direct(s.Setup())
-	if err != nil {
-		return Result{}, err
-	}
-	if err := fleet.LoadTables(job.Header.Tables); err != nil {
-		return Result{}, err
-	}
-	if err := e.Restore(ctx, fleet); err != nil {
-		return Result{}, err
-	}
-	r := replicate{Job: job, engine: e, trainDays: s.Days - job.TestDays}
-	if err := r.train(ctx); err != nil {
-		return Result{}, err
-	}
-	test, err := r.test(ctx, r.chain)
-	if err != nil {
-		return Result{}, err
-	}
-	r.result.Figures, r.result.Funnel = test.figures(), test.Stages()
-	for _, cut := range job.Cuts {
-		first, rest := event.SumWork(test.byDriver[:cut]), event.SumWork(test.byDriver[cut:])
-		r.result.Splits = append(r.result.Splits, Split{first.NetPerHour(), rest.NetPerHour()})
-	}
-	return r.result, nil
+	r := replicate{Job: job, trainDays: s.Days - job.TestDays}
+	err = runner.Direct(ctx, s, job.Header.Tables, job.Agents, func(e *engine.Engine) error {
+		r.engine = e
+		return r.measure(ctx)
+	})
+	return r.result, err
 }
 
 // A replicate is a job under way. Only tables outlive a day, and a frozen day
@@ -111,6 +94,22 @@ type replicate struct {
 	engine    *engine.Engine
 	trainDays int
 	result    Result
+}
+
+func (r *replicate) measure(ctx context.Context) error {
+	if err := r.train(ctx); err != nil {
+		return err
+	}
+	test, err := r.test(ctx, r.chain)
+	if err != nil {
+		return err
+	}
+	r.result.Figures, r.result.Funnel = test.figures(), test.Stages()
+	for _, cut := range r.Cuts {
+		first, rest := event.SumWork(test.byDriver[:cut]), event.SumWork(test.byDriver[cut:])
+		r.result.Splits = append(r.result.Splits, Split{first.NetPerHour(), rest.NetPerHour()})
+	}
+	return nil
 }
 
 func (r *replicate) train(ctx context.Context) error {

@@ -7,6 +7,7 @@ import (
 	"math"
 
 	"ridesim/event"
+	"ridesim/internal/agent"
 	"ridesim/internal/origin"
 	"ridesim/internal/scenario"
 )
@@ -30,7 +31,16 @@ type Protocol struct {
 	// From, if set, gives learners their starting tables. Homes and shifts follow
 	// the seed, so replicates then keep that one fleet and take successive dates.
 	From *origin.Origin `json:"-"`
+	// Agents starts any outside agents, anew for each replicate.
+	Agents agent.Roster `json:"-"`
 }
+
+// trains reports whether a fleet may gain from training days. An outside agent may.
+func trains(s *scenario.Scenario) bool { return s.Plan.Learns() || len(s.Plan.Agents()) > 0 }
+
+// pauses reports whether a fleet can be tested in the middle of its training. An
+// outside agent is not: nothing here could stop her from learning the test days.
+func pauses(s *scenario.Scenario) bool { return s.Plan.Learns() && len(s.Plan.Agents()) == 0 }
 
 func (p Protocol) check() error {
 	within := func(flag string, n, low, high int) error {
@@ -45,6 +55,9 @@ func (p Protocol) check() error {
 
 // scenario returns the run that is one replicate of an arm, counted from 0.
 func (p Protocol) scenario(s *scenario.Scenario, replicate int) (*scenario.Scenario, error) {
+	if err := p.Agents.Check(s.Plan); err != nil {
+		return nil, err
+	}
 	seed, start, days := s.Seed, s.StartDate, p.TrainDays+p.TestDays
 	if p.From != nil {
 		start += event.Date(replicate * ((days + 6) / 7 * 7)) // whole weeks, for the same weekends
@@ -53,9 +66,9 @@ func (p Protocol) scenario(s *scenario.Scenario, replicate int) (*scenario.Scena
 	}
 	var sets []string
 	switch {
-	case s.Plan.Learns() && (s.FreezeFromDay == 0 || s.FreezeFromDay > p.TrainDays):
+	case trains(s) && (s.FreezeFromDay == 0 || s.FreezeFromDay > p.TrainDays):
 		sets = append(sets, fmt.Sprint("freeze_from_day=", p.TrainDays+1))
-	case !s.Plan.Learns() && s.Shocks.Len() == 0:
+	case !trains(s) && s.Shocks.Len() == 0:
 		// A date settles its day, so the test needs none before it. But shocks count from the first.
 		start, days = start+event.Date(p.TrainDays), p.TestDays
 	}
@@ -67,7 +80,7 @@ func (p Protocol) scenario(s *scenario.Scenario, replicate int) (*scenario.Scena
 
 // job returns the job that runs a replicate's scenario.
 func (p Protocol) job(name string, s *scenario.Scenario) (job Job, err error) {
-	job = Job{Name: fmt.Sprintf("%s, seed %d", name, s.Seed), TestDays: p.TestDays}
+	job = Job{Name: fmt.Sprintf("%s, seed %d", name, s.Seed), TestDays: p.TestDays, Agents: p.Agents}
 	tables, err := p.From.Tables(s)
 	if err != nil {
 		return job, err
@@ -126,7 +139,7 @@ func (p Protocol) measure(ctx context.Context, runner Runner, arms []Arm, ask fu
 	var long, short []int // long jobs go first, so that the cores finish together
 	byArm := make([][]Replicate, len(arms))
 	for i, arm := range arms {
-		if byArm[i] = make([]Replicate, p.Replicates); arm.Scenario.Plan.Learns() {
+		if byArm[i] = make([]Replicate, p.Replicates); trains(arm.Scenario) {
 			long = append(long, i)
 		} else {
 			short = append(short, i)

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 
 	"ridesim/drivers"
 	"ridesim/internal/bus"
@@ -35,13 +34,7 @@ func (c *crew) hire(ctx context.Context, whole protocol.Brief) (shards []engine.
 		}
 	}
 	for _, part := range Partition(whole.Plan, cmp.Or(c.Shards, max(len(c.workers), 1+(whole.Plan.Drivers()-1)/driversPerShard))) {
-		brief := protocol.Brief{Map: whole.Map, Plan: whole.Plan, Drivers: part}
-		link, err := c.link(ctx, brief.Agent())
-		if err != nil {
-			return nil, err
-		}
-		c.links = append(c.links, link)
-		shard, err := protocol.Remote(ctx, link, c.Form, brief)
+		shard, err := c.brief(ctx, protocol.Brief{Map: whole.Map, Plan: whole.Plan, Drivers: part})
 		if err != nil {
 			return nil, err
 		}
@@ -50,15 +43,23 @@ func (c *crew) hire(ctx context.Context, whole protocol.Brief) (shards []engine.
 	return shards, nil
 }
 
+// brief returns the shard of a brief's drivers, on a link of its own.
+func (c *crew) brief(ctx context.Context, b protocol.Brief) (engine.Shard, error) {
+	link, err := c.link(ctx, b.Agent())
+	if err != nil {
+		return nil, err
+	}
+	c.links = append(c.links, link)
+	return protocol.Remote(ctx, link, c.Form, b)
+}
+
 // link is where the next shard comes from. The agent is "" for built-in policies.
 func (c *crew) link(ctx context.Context, agent string) (protocol.Link, error) {
-	switch start := c.Agents[agent]; {
-	case start != nil:
-		return start(ctx)
-	case agent != "" && c.Bus != nil:
+	switch {
+	case agent != "" && c.Bus != nil && !c.Agents.Has(agent):
 		return c.run.Agent(agent)
 	case agent != "":
-		return nil, fmt.Errorf("nothing says how to reach agent %s", agent)
+		return c.Agents.Start(ctx, agent)
 	case len(c.workers) > 0:
 		c.workers = append(c.workers[1:], c.workers[0])
 		return c.run.Worker(c.workers[len(c.workers)-1])

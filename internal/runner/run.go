@@ -11,6 +11,7 @@ import (
 	"github.com/rs/zerolog"
 
 	"ridesim/drivers"
+	"ridesim/internal/agent"
 	"ridesim/internal/bus"
 	"ridesim/internal/engine"
 	"ridesim/internal/journal"
@@ -37,9 +38,8 @@ type Options struct {
 	Bus *bus.Bus
 	// Workers is how many of those on Bus host the shards; with 0, this process does.
 	Workers int
-	// Agents start the outside agents that the scenario names, and the run closes
-	// each link. An agent who is not here is looked for on Bus.
-	Agents map[string]func(context.Context) (protocol.Link, error)
+	// Agents reaches the outside agents that the scenario names. One who is not in it is looked for on Bus.
+	Agents agent.Roster
 	// OnDay, if set, is called with the summary so far: once at the start, then after each day.
 	OnDay func(*replay.Summary)
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"ridesim/event"
+	"ridesim/internal/agent"
 	"ridesim/internal/engine"
 	"ridesim/internal/scenario"
 	"ridesim/replay"
@@ -20,16 +21,14 @@ func Verify(ctx context.Context, log *replay.Log, onDay func()) (link event.Dige
 	if err := s.Plan.CheckCode(); err != nil {
 		return link, err
 	}
-	e, fleet, err := engine.Direct(s.Setup())
-	if err != nil {
-		return link, err
-	}
-	if err := fleet.LoadTables(log.Header().Tables); err != nil {
-		return link, err
-	}
-	if err := e.Restore(ctx, fleet); err != nil {
-		return link, err
-	}
+	err = Direct(ctx, s, log.Header().Tables, agent.Roster{}, func(e *engine.Engine) (err error) {
+		link, err = verifyDays(ctx, e, log, onDay)
+		return err
+	})
+	return link, err
+}
+
+func verifyDays(ctx context.Context, e *engine.Engine, log *replay.Log, onDay func()) (link event.Digest, err error) {
 	for number := 1; number <= log.Days(); number++ {
 		// Reading the whole day checks its events against the link that the log keeps.
 		if _, err := log.Day(number, log.Whole()); err != nil {

@@ -95,6 +95,7 @@ func (a *app) root() *cobra.Command {
 		a.scenarioCommand(),
 		a.policiesCommand(),
 		a.workerCommand(),
+		a.episodesCommand(),
 		a.replayCommand(),
 		a.verifyCommand(),
 		a.tableCommand(),

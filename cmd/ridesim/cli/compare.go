@@ -29,6 +29,7 @@ seen. With no policy named, it ranks the built-in learners and baselines.`,
 		Example: `  ridesim compare
   ridesim compare q:half_life=60 q:half_life=600 --against q --replicates 10
   ridesim compare greedy --versus prices.commission=0.2 --versus other.toml
+  ridesim compare agent:mine --agent 'mine=python agent.py' --train-days 20
   ridesim compare --from run-1.ridelog --city changed.toml`,
 		RunE: func(cmd *cobra.Command, policies []string) error {
 			if err := f.startFrom(cmd.Context(), f.from); err != nil {
@@ -42,7 +43,11 @@ seen. With no policy named, it ranks the built-in learners and baselines.`,
 				return usageError{err}
 			}
 			scenarios := each(c.Arms, func(arm experiment.Arm) *scenario.Scenario { return arm.Scenario })
-			warnOfMissedShocks(cmd.Context(), c.TrainDays+1, c.TrainDays+c.TestDays, append(scenarios, c.Baseline.Scenario)...)
+			scenarios = append(scenarios, c.Baseline.Scenario)
+			if err := checkAllDrive(c.Agents, scenarios...); err != nil {
+				return err
+			}
+			warnOfMissedShocks(cmd.Context(), c.TrainDays+1, c.TrainDays+c.TestDays, scenarios...)
 			report, err := c.Run(cmd.Context(), a.runner(f.studyFlags))
 			if err != nil {
 				return err

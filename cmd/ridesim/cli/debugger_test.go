@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -13,8 +14,8 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"ridesim/internal/agent"
 	"ridesim/internal/logtest"
-	"ridesim/internal/protocol"
 	"ridesim/internal/runner"
 	"ridesim/replay"
 )
@@ -202,13 +203,9 @@ func TestReplayWithAnotherLearner(t *testing.T) {
 }
 
 // A wanderer is an outside agent that starts with a drive off its menu, and then always takes the last option.
-type wanderer struct{ reply []byte }
+type wanderer struct{ bytes.Buffer }
 
-func (w *wanderer) Receive(context.Context) ([]byte, error) { return w.reply, nil }
-
-func (w *wanderer) Close() error { return nil }
-
-func (w *wanderer) Send(_ context.Context, message []byte) error {
+func (w *wanderer) Write(message []byte) (int, error) {
 	var tick struct {
 		Turns []struct {
 			Stage   string
@@ -217,7 +214,7 @@ func (w *wanderer) Send(_ context.Context, message []byte) error {
 		}
 	}
 	if err := json.Unmarshal(message, &tick); err != nil {
-		return err
+		return 0, err
 	}
 	var decisions []string
 	for _, turn := range tick.Turns {
@@ -227,8 +224,8 @@ func (w *wanderer) Send(_ context.Context, message []byte) error {
 		}
 		decisions = append(decisions, decision)
 	}
-	w.reply = []byte(`{"decisions": [` + strings.Join(decisions, ",") + `]}`)
-	return nil
+	fmt.Fprintf(&w.Buffer, "{\"decisions\": [%s]}\n", strings.Join(decisions, ","))
+	return len(message), nil
 }
 
 func TestAnOutsideAgentsShiftShowsButCannotBeForked(t *testing.T) {
@@ -237,8 +234,8 @@ func TestAnOutsideAgentsShiftShowsButCannotBeForked(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	start := func(context.Context) (protocol.Link, error) { return &wanderer{}, nil }
-	_, err = run.Finish(t.Context(), runner.Options{Agents: map[string]func(context.Context) (protocol.Link, error){"mine": start}})
+	w := &wanderer{}
+	_, err = run.Finish(t.Context(), runner.Options{Agents: agent.Roster{Commands: map[string]string{"mine": agent.Caller}, In: w, Out: w}})
 	if err := errors.Join(err, run.Close()); err != nil {
 		t.Fatal(err)
 	}

@@ -19,6 +19,7 @@ func (a *app) policiesCommand() *cobra.Command {
 				}
 				a.say("")
 				a.say("Give settings after a colon, as in --policy q:alpha=0.05,rule=sarsa. 'ridesim scenario --keys' lists them.")
+				a.say("A program of your own is the policy agent:NAME, with --agent 'NAME=COMMAND'.")
 				return nil
 			})
 		},

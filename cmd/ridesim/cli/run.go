@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ridesim/internal/runner"
+	"ridesim/internal/scenario"
 	"ridesim/internal/term"
 	"ridesim/replay"
 )
@@ -25,6 +26,7 @@ type runFlags struct {
 	start    startFlags
 	options  runner.Options
 	cluster  *clusterFlags
+	agents   *agentFlags
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -36,6 +38,7 @@ func (a *app) runCommand() *cobra.Command {
   ridesim run --drivers 200 --days 30 --policy greedy --log greedy.ridelog
   ridesim run --policy q:rule=sarsa --set adoption=0.3 --set prices.commission=0.2
   ridesim run --from run-1.ridelog --frozen --days 7 --city changed.toml
+  ridesim run --policy agent:mine --agent 'mine=python agent.py'
   ridesim run --resume --log run-1.ridelog`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if shards := f.options.Shards; cmd.Flag("shards").Changed && (shards < 1 || shards > maxShards) {
@@ -57,11 +60,15 @@ func (a *app) runCommand() *cobra.Command {
 	cmd.Flags().IntVar(&f.options.Shards, "shards", 0, "the `number` of driver shards; it changes no result (default by the fleet's size)")
 	f.live.add(cmd)
 	f.cluster = addClusterFlags(cmd)
+	f.agents = addAgentFlags(cmd)
 	return cmd
 }
 
-func (a *app) run(ctx context.Context, f *runFlags) error {
+func (a *app) run(ctx context.Context, f *runFlags) (err error) {
 	started := time.Now()
+	if f.options.Agents, err = f.agents.roster(1); err != nil {
+		return err
+	}
 	if err := f.start.load(ctx, f.scenario, f.resume); err != nil {
 		return err
 	}
@@ -94,8 +101,8 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 		if errors.Is(err, context.Canceled) {
 			err = errors.New("interrupted")
 		}
-		return fmt.Errorf("%w; the log holds %d of %d days, and 'ridesim run --resume --log %s' goes on from there",
-			err, run.Log.Days(), run.Scenario.Days, term.Quote(f.log))
+		return fmt.Errorf("%w; the log holds %d of %d days, and 'ridesim run --resume --log %s'%s goes on from there",
+			err, run.Log.Days(), run.Scenario.Days, term.Quote(f.log), f.agents.reminder())
 	}
 	err = a.print(runResult{summary, f.log}, func() error {
 		if err := a.printSummary(run.Log, summary); err != nil {
@@ -122,6 +129,9 @@ type runResult struct {
 func (f *runFlags) create() (*runner.Run, error) {
 	s, err := f.scenario.resolve()
 	if err != nil {
+		return nil, err
+	}
+	if err := f.checkAgents(s); err != nil {
 		return nil, err
 	}
 	tables, err := f.scenario.origin.Tables(s)
@@ -154,5 +164,16 @@ func (f *runFlags) reopen() (*runner.Run, error) {
 	if err := run.Scenario.Agrees(given); err != nil {
 		return nil, cmp.Or[error](usageError{fmt.Errorf("--resume takes the scenario from the log: %w", err)}, run.Close())
 	}
+	if err := f.checkAgents(run.Scenario); err != nil {
+		return nil, cmp.Or(err, run.Close())
+	}
 	return run, nil
+}
+
+// checkAgents matches --agent with the scenario. On a server of the user's, an agent may be listening instead.
+func (f *runFlags) checkAgents(s *scenario.Scenario) error {
+	if err := f.options.Agents.Check(s.Plan); err != nil && f.options.Bus == nil {
+		return usageError{err}
+	}
+	return checkAllDrive(f.options.Agents, s)
 }

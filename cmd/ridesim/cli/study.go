@@ -16,6 +16,7 @@ type studyFlags struct {
 	*scenarioFlags
 	protocol experiment.Protocol
 	html     string
+	agents   *agentFlags
 	queue    *queueFlags
 }
 
@@ -25,6 +26,9 @@ func addStudyFlags(cmd *cobra.Command) *studyFlags {
 	cmd.Flags().IntVar(&f.protocol.TrainDays, "train-days", 0, "the `number` of days that learners train (default the scenario's days, 100)")
 	cmd.Flags().IntVar(&f.protocol.TestDays, "test-days", 7, "the `number` of new days on which the frozen fleet is measured")
 	cmd.Flags().StringVar(&f.html, "html", "", "also write a report that opens offline to this HTML `file`, never overwritten")
+	f.agents = addAgentFlags(cmd)
+	cmd.MarkFlagsMutuallyExclusive("agent", "nats")
+	cmd.MarkFlagsMutuallyExclusive("agent", "workers")
 	cmd.PreRunE = f.checkHTML
 	return f
 }
@@ -35,6 +39,9 @@ func (f *studyFlags) study() (*scenario.Scenario, experiment.Protocol, error) {
 	p := f.protocol
 	if p.From = f.origin; err == nil && p.From == nil && !f.cmd.Flag("train-days").Changed {
 		p.TrainDays = s.Days
+	}
+	if err == nil {
+		p.Agents, err = f.agents.roster(0)
 	}
 	return s, p, err
 }
