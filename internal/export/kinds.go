@@ -85,15 +85,18 @@ func timestamp() kind {
 		func(cell int64) parquet.Value { return parquet.Int64Value(1000 * cell) }}
 }
 
+// scatter hashes a cell to so many bits.
+func scatter(cell int64, bits int) uint64 { return uint64(cell) * 0x9e3779b97f4a7c15 >> (64 - bits) }
+
 // remembering saves spelling again a cell that was seen lately.
 func remembering(k kind) kind {
-	var seen [256]struct {
+	var seen [1 << 8]struct {
 		cell int64
 		text []byte
 	}
 	spell := k.csv
 	k.csv = func(b []byte, cell int64) []byte {
-		s := &seen[uint64(cell)*0x9e3779b97f4a7c15>>56]
+		s := &seen[scatter(cell, 8)]
 		if s.cell != cell || s.text == nil {
 			s.cell, s.text = cell, spell(s.text[:0], cell)
 		}

@@ -24,7 +24,7 @@ type parquetColumn struct {
 	values [runRows]parquet.Value
 	text   []byte
 	// recent holds values by cell. Copying one is several times faster than making it.
-	recent [512]struct {
+	recent [1 << 11]struct {
 		cell  int64
 		value parquet.Value
 	}
@@ -97,7 +97,7 @@ func (c *parquetColumn) read(first, end int) []parquet.Value {
 		return values
 	}
 	for i, cell := range c.cells(first, end) {
-		slot := &c.recent[uint64(cell^cell>>44)%uint64(len(c.recent))]
+		slot := &c.recent[scatter(cell, 11)]
 		if slot.cell != cell {
 			slot.cell, slot.value = cell, c.value(cell)
 		}
