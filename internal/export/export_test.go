@@ -83,7 +83,7 @@ func where(rows []record, column, value string) []record {
 }
 
 func TestTotalsEqualTheRuns(t *testing.T) {
-	log, summary := simulate(t, "drivers=70", "days=3", "prices.commission=0.1")
+	log, summary := simulate(t, "drivers=70", "days=3", "prices.commission=0.1", "market.surge_cap=2", "market.rider_cancel_rate=0.02")
 	all := replay.Sum(summary.Curve)
 	tables := map[string][]record{}
 	for _, name := range []string{"requests", "transitions", "shifts", "curve", "heat"} {
@@ -106,6 +106,7 @@ func TestTotalsEqualTheRuns(t *testing.T) {
 	check("durations", sum(steps, "duration"), float64(all.Seconds))
 	check("episodes", float64(len(where(steps, "terminated", "true"))), 70*3)
 	check("heat cells", float64(len(tables["heat"])), float64(3*288*log.Map.Zones()))
+	check("cancellations", float64(len(where(steps, "outcome", "cancelled"))), float64(all.ByFate[event.RiderCancelled]))
 	for _, name := range []string{"shifts", "curve"} {
 		rows := tables[name]
 		check(name+" net", sum(rows, "net"), all.Net())

@@ -14,7 +14,7 @@ import (
 const groupRows = 1 << 17
 
 type parquetEncoder struct {
-	writer  *parquet.Writer
+	writer  *parquet.GenericWriter[any]
 	columns []parquetColumn
 	pending int // rows of the open group
 }
@@ -59,7 +59,7 @@ func newParquet(w io.Writer, columns []column) encoder {
 			e.columns[i].recent[slot].cell = blank // whose value, null, is the zero one
 		}
 	}
-	e.writer = parquet.NewWriter(w, append(options, parquet.NewSchema("ridesim", root))...)
+	e.writer = parquet.NewGenericWriter[any](w, append(options, parquet.NewSchema("ridesim", root))...)
 	return e
 }
 

@@ -59,7 +59,7 @@ func TestExportedRequestsResembleBengaluru(t *testing.T) {
 		observed, simulated = append(observed, count), append(simulated, byWard[ward])
 	}
 	correlation := stat.Correlation(observed, simulated, nil)
-	// Served trips are longer than requested ones where drivers decline short rides: that is the policy, not the city.
+	// Served trips are longer than requested ones, because drivers pick the best of their offers.
 	t.Logf("hourly shares within %.2f points; %d wards correlate at %.4f; mean trip %.2f km as requested, %.2f km as served",
 		worst, len(wards), correlation, km/requests, servedKm/served)
 	if !(worst < 1 && correlation > 0.95 && math.Abs(km/requests/7.95-1) < 0.1) {
