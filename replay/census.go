@@ -40,15 +40,14 @@ type Portrait struct {
 
 // A Period is the figures of some days in a row.
 type Period struct {
-	First       int     `json:"first"`
-	Last        int     `json:"last"`
-	NetPerHour  float64 `json:"net_per_hour"`
-	ServedShare float64 `json:"served_share"`
-	WaitMinutes float64 `json:"wait_minutes"`
-	EmptyShare  float64 `json:"empty_share"`
-	// Fates holds the share of requests that ended in each way.
-	Fates   map[string]float64 `json:"fates"`
-	Incomes Incomes            `json:"incomes"`
+	First       int          `json:"first"`
+	Last        int          `json:"last"`
+	NetPerHour  float64      `json:"net_per_hour"`
+	ServedShare float64      `json:"served_share"`
+	WaitMinutes float64      `json:"wait_minutes"`
+	EmptyShare  float64      `json:"empty_share"`
+	Funnel      event.Stages `json:"funnel"`
+	Incomes     Incomes      `json:"incomes"`
 }
 
 // Incomes is the spread over drivers of net earnings per hour.
@@ -150,15 +149,9 @@ func newPeriod(days []Point, ranked []Earner) Period {
 	sum := Sum(days)
 	// at returns the first driver who has so many percent of the fleet at or below her.
 	at := func(percent int) Earner { return ranked[max((percent*len(ranked)+99)/100-1, 0)] }
-	p := Period{
-		First: days[0].Day, Last: days[len(days)-1].Day, Fates: map[string]float64{},
+	return Period{
+		First: days[0].Day, Last: days[len(days)-1].Day, Funnel: sum.Stages(),
 		NetPerHour: sum.NetPerHour(), ServedShare: sum.ServedShare(), WaitMinutes: sum.WaitMinutes(), EmptyShare: sum.EmptyShare(),
 		Incomes: Incomes{Lowest: at(0), P10: at(10), Median: at(50), P90: at(90), Highest: at(100)},
 	}
-	for fate, n := range sum.ByFate {
-		if n > 0 {
-			p.Fates[event.Fate(fate).String()] = float64(n) / float64(sum.Requests())
-		}
-	}
-	return p
 }

@@ -47,7 +47,7 @@ func TestAPortraitAgreesWithEachDriversShifts(t *testing.T) {
 				agree(t, "an income of its driver", earner.NetPerHour, work[earner.Driver-1].NetPerHour())
 			}
 			agree(t, "the drivers in all bins", sum(i.Bins[:], func(n int) float64 { return float64(n) }), 20)
-			agree(t, "the share served", period.Fates["served"], period.ServedShare)
+			agree(t, "the share served", period.Funnel.Completed, period.ServedShare)
 		}
 	}
 }

@@ -66,6 +66,9 @@ func (s *site) traffic(_ context.Context, q *query) (any, error) {
 	if err := q.check(); err != nil {
 		return nil, err
 	}
+	if p := s.history.prepared.Load(); p != nil && p.traffic[day] != nil {
+		return p.traffic[day], nil
+	}
 	return s.log.Traffic(day)
 }
 

@@ -34,6 +34,7 @@ func BenchmarkBrowser(b *testing.B) {
 	for _, click := range []struct{ name, from, to string }{
 		{"driver", "#/overview", "#/overview?driver=9000"},
 		{"city", "#/overview", "#/city"},
+		{"another-day", "#/city", "#/city?left=5"},
 		{"learned-value", "#/city", "#/city?layer=value"},
 		{"shifts", "#/overview", "#/shifts"},
 		{"find", "#/shifts", "#/shifts?zone=Indiranagar&time=18:40"},

@@ -30,8 +30,8 @@ func (s *site) highlights(ctx context.Context, q *query) (any, error) {
 	if err := q.check(); err != nil {
 		return nil, err
 	}
-	if known := s.history.highlights.Load(); known != nil && scope.Day == known.LastDay {
-		return known, nil
+	if p := s.history.prepared.Load(); p != nil && scope.Day == p.highlights.LastDay {
+		return p.highlights, nil
 	}
 	return s.log.Highlights(ctx, scope, highlightsEach)
 }

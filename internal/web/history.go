@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"context"
 	"sync/atomic"
 	"time"
@@ -13,9 +14,8 @@ const refresh = 200 * time.Millisecond
 
 // A history replays the log once, in the background, so that pages need not wait for all of it.
 type history struct {
-	latest atomic.Pointer[progress]
-	// highlights are those of the last day, which would otherwise take a replay of their own.
-	highlights atomic.Pointer[replay.Highlights]
+	latest   atomic.Pointer[progress]
+	prepared atomic.Pointer[prepared]
 	// ready is closed once there is a latest, and done once it is final.
 	ready, done chan struct{}
 }
@@ -28,6 +28,14 @@ type progress struct {
 	State  state `json:"state"`
 
 	err error
+}
+
+// prepared holds the slow answers that the city and the debugger open with.
+type prepared struct {
+	// highlights are those of the last day, which would otherwise take a replay of their own.
+	highlights *replay.Highlights
+	// traffic is by day, for the first and the last.
+	traffic map[int]*replay.Traffic
 }
 
 type state string
@@ -59,7 +67,10 @@ func (h *history) replay(ctx context.Context, log *replay.Log, live bool) error 
 		finished, logged := log.Complete(), log.Days()
 		due := time.Now().Add(refresh)
 		for census.Days() < logged && time.Now().Before(due) {
-			if err := h.step(ctx, census, census.Days() == logged-1 && (finished || !live)); err != nil {
+			if census.Days() == logged-1 && (finished || !live) {
+				err = h.prepare(ctx, log, census)
+			}
+			if err := cmp.Or(err, census.Through(ctx, census.Days()+1)); err != nil {
 				return err
 			}
 		}
@@ -83,15 +94,18 @@ func (h *history) replay(ctx context.Context, log *replay.Log, live bool) error 
 	}
 }
 
-func (h *history) step(ctx context.Context, census *replay.Census, last bool) error {
-	if last {
-		highlights, err := census.NextHighlights(ctx, highlightsEach)
-		if err != nil {
+// prepare takes a census that is at the last day's dawn.
+func (h *history) prepare(ctx context.Context, log *replay.Log, census *replay.Census) (err error) {
+	p := &prepared{traffic: map[int]*replay.Traffic{}}
+	for _, day := range []int{1, log.Days()} {
+		if p.traffic[day], err = log.Traffic(day); err != nil {
 			return err
 		}
-		h.highlights.Store(highlights)
 	}
-	return census.Through(ctx, census.Days()+1)
+	if p.highlights, err = census.NextHighlights(ctx, highlightsEach); err == nil {
+		h.prepared.Store(p)
+	}
+	return err
 }
 
 func (h *history) publish(p *progress) {

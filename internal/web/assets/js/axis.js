@@ -43,7 +43,7 @@ export function plot({ width, height }, xs, xOptions, ys, yOptions) {
   const top = 10, bottom = height - (xOptions.title ? 42 : 24), right = width - 14;
   const up = axis(ys, (bottom - top) / 48, yOptions);
   const left = 12 + 6.8 * Math.max(...up.ticks.map((tick) => tick.label.length));
-  const across = axis(xs, (right - left) / 64, { tight: true, ...xOptions });
+  const across = axis(xs, Math.min((right - left) / 64, 12), { tight: true, ...xOptions });
   /** @param {number} value */
   const x = (value) => left + ((right - left) * (value - across.low)) / (across.high - across.low);
   /** @param {number} value */

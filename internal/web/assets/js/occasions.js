@@ -29,7 +29,7 @@ export const backTo = (id) => h("a", { class: "button", id: "back", href: href("
 /** @param {Occasion} occasion */
 export const deed = ({ action, why, outcome }) => [
   capital(action),
-  ...[why, outcome].filter((word) => ["exploring", "forced", "lost", "cancelled"].includes(word)).map((word) => h("span", { class: "badge soft" }, word)),
+  ...[why, outcome].filter((word) => ["exploring", "forced", "lost", "cancelled"].includes(word)).map((word) => h("span", { class: "badge soft aside" }, word)),
 ];
 
 /**

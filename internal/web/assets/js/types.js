@@ -49,7 +49,7 @@
  * @property {number} served_share
  * @property {number} wait_minutes
  * @property {number} empty_share
- * @property {Record<string, number>} fates
+ * @property {Record<string, number>} funnel
  * @property {Record<"lowest" | "p10" | "median" | "p90" | "highest", Earner> & {bins: number[]}} incomes
  */
 

@@ -44,8 +44,9 @@ export async function cityView({ run, overview, params, signal }) {
     update();
   } });
   const timeline = clock(days[days.length - 1].traffic, hour, signal, (now) => {
-    note({ time: days[0].traffic.hours[(hour = now)].clock });
+    hour = now;
     update();
+    note({ time: days[0].traffic.hours[hour].clock });
   });
   update();
   return [

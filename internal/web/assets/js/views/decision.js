@@ -48,7 +48,7 @@ function options(d, valued) {
   const rows = d.options.toSorted((a, b) => (b.value ?? 0) - (a.value ?? 0)).map((o) => ({
     class: o.number === d.chosen ? "chosen" : undefined,
     cells: [
-      [capital(o.action), o.offer && h("span", { class: "soft" }, ` from ${o.offer.from}, ${money(o.offer.pay, 0)}`), (o.surge ?? 0) > 1 && h("span", { class: "badge soft" }, `${number(o.surge ?? 0, 1)}×`)],
+      [capital(o.action), o.offer && h("span", { class: "soft" }, ` from ${o.offer.from}, ${money(o.offer.pay, 0)}`), (o.surge ?? 0) > 1 && h("span", { class: "badge soft aside" }, `${number(o.surge ?? 0, 1)}×`)],
       o.verb === "wait" ? "" : minutes(o.minutes, 0),
       ...(valued
         ? [number(o.visits), h("a", { class: "value", href: href("blame", { decision: d.id, option: o.number }), title: "Why does she believe this?" }, money(o.value ?? 0))]

@@ -30,7 +30,7 @@ const curves = [
 
 /** @type {Record<string, string>} */
 const fates = {
-  served: "Served", no_driver: "No driver was free", declined: "Drivers declined", too_far: "Pickup was too far",
+  completed: "Served", no_driver: "No driver was free", declined: "Drivers declined", too_far: "Pickup was too far",
   too_dear: "Price was too high", rider_cancelled: "Rider cancelled", driver_cancelled: "Driver cancelled",
 };
 
@@ -98,10 +98,10 @@ function incomes({ periods, income_range }) {
 
 /** @param {Period[]} periods */
 function outcomes(periods) {
-  const last = periods[periods.length - 1], seen = Object.keys(fates).filter((fate) => periods.some((period) => fate in period.fates));
+  const last = periods[periods.length - 1], seen = Object.keys(fates).filter((fate) => periods.some((period) => period.funnel[fate] > 0));
   return card({ title: "How requests ended", note: "Share of all riders who asked for a ride." },
     table(["Outcome", "", ...periods.map((period) => `>${capital(dayRange(period))}`)], seen.map((fate) => ({
-      cells: [fates[fate], bar(last.fates[fate] ?? 0, Object.values(last.fates), fate === "served" ? "gain" : "loss"), ...periods.map((period) => percent(period.fates[fate] ?? 0))],
+      cells: [fates[fate], bar(last.funnel[fate], seen.map((each) => last.funnel[each]), fate === "completed" ? "gain" : "loss"), ...periods.map((period) => percent(period.funnel[fate]))],
     }))));
 }
 

@@ -38,8 +38,9 @@ export async function shiftView({ run, overview, params, signal }) {
   }
   /** @param {number} to */
   function step(to) {
-    note({ n: (n = Math.max(1, Math.min(to, decisions.length))) });
+    n = Math.max(1, Math.min(to, decisions.length));
     show();
+    note({ n });
   }
   addEventListener("keydown", (event) => {
     const to = { ArrowLeft: n - 1, ArrowRight: n + 1 }[event.key];
