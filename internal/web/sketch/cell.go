@@ -15,8 +15,8 @@ const spread = 1.65
 // cell returns the points within reach that are nearer to this site than to any other.
 // A site that others enclose reaches as far as they let it, and so leaves no hole.
 func (s *site) cell(others []*site) orb.Ring {
-	wide := s.within(2*s.reach, others)
-	if slices.ContainsFunc(wide, func(p orb.Point) bool { return planar.Distance(p, s.centre) > 1.9*s.reach }) {
+	wide := s.within(1.5*s.reach, others)
+	if slices.ContainsFunc(wide, func(p orb.Point) bool { return planar.Distance(p, s.centre) > 1.45*s.reach }) {
 		return s.within(s.reach, others)
 	}
 	return wide
