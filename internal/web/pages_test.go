@@ -1,7 +1,9 @@
 package web_test
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -66,9 +68,9 @@ func TestAWalkToAForkShowsTheCommandLinesNumbers(t *testing.T) {
 	p.shows("#choice_cost", signedRupees(shift.ChoiceCost))
 	p.shows("#surprise", signedRupees(shift.Surprise))
 
-	k := 1 + slices.IndexFunc(shift.Decisions[1:], func(d replay.Decision) bool { return d.Update != nil && len(d.Options) > 2 })
+	k := 1 + slices.IndexFunc(shift.Decisions[1:], func(d replay.Decision) bool { return d.Update != nil && len(d.Options) > 2 && d.Options[1].Verb == "go" })
 	d := shift.Decisions[k]
-	p.do(chromedp.KeyEvent(strings.Repeat(kb.ArrowRight, k-1)+kb.ArrowRight+kb.ArrowRight), chromedp.Click(chromedp.CSS("#previous")), chromedp.Reload())
+	p.do(chromedp.KeyEvent(strings.Repeat(kb.ArrowRight, k+1)), chromedp.Click(chromedp.CSS("#previous")), chromedp.Reload())
 	p.await(settled)
 	p.shows("#decision h2", d.Time+" in "+d.Zone)
 	p.shows("#reward", signedRupees(d.Reward))
@@ -85,8 +87,10 @@ func TestAWalkToAForkShowsTheCommandLinesNumbers(t *testing.T) {
 	}
 	p.click("#by-day")
 	p.click("#parts a")
-	p.shows("h1", fmt.Sprint("Driver 7, day ", blame.ByDay[0].Day))
-	p.shows(".tight [role=status]", fmt.Sprintf("Decision %d of", blame.ByDay[0].Largest.N))
+	days := slices.DeleteFunc(blame.ByDay, func(s replay.Share) bool { return s.Sources == 0 })
+	teacher := slices.MaxFunc(days, func(a, b replay.Share) int { return cmp.Compare(math.Abs(a.Contribution), math.Abs(b.Contribution)) }).Largest
+	p.shows("h1", fmt.Sprint("Driver 7, day ", teacher.Day))
+	p.shows(".tight [role=status]", fmt.Sprintf("Decision %d of", teacher.N))
 
 	p.follow(chromedp.Evaluate[chromedp.Void]("history.back()"))
 	p.click("#back")

@@ -13,10 +13,14 @@ import (
 const spread = 1.65
 
 // cell returns the points within reach that are nearer to this site than to any other.
-// A site that others enclose reaches as far as they let it, and so leaves no hole.
+// A site that others enclose reaches a mean reach further, and so leaves no hole.
 func (s *site) cell(others []*site) orb.Ring {
-	wide := s.within(1.5*s.reach, others)
-	if slices.ContainsFunc(wide, func(p orb.Point) bool { return planar.Distance(p, s.centre) > 1.45*s.reach }) {
+	far := s.reach
+	for _, o := range others {
+		far += o.reach / float64(len(others))
+	}
+	wide := s.within(far, others)
+	if slices.ContainsFunc(wide, func(p orb.Point) bool { return planar.Distance(p, s.centre) > 0.95*far }) {
 		return s.within(s.reach, others)
 	}
 	return wide

@@ -95,6 +95,8 @@ func Draw(m *city.Map) *Sketch {
 		if s.reach == 0 {
 			s.reach = s.gap(placed)
 		}
+	}
+	for _, s := range placed {
 		if s.rings == nil {
 			s.rings = []orb.Ring{s.cell(placed)}
 		}

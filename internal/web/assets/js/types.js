@@ -73,7 +73,7 @@
 /** @typedef {{day: number, date: string, hours: TrafficHour[]}} Traffic */
 /** @typedef {{day: number, hours: {drivers: number, values: number[]}[]}} Worth */
 
-/** @typedef {Record<"driver" | "day" | "rides" | "net" | "net_per_hour" | "return" | "forecast" | "choice_cost" | "surprise" | "home_index", number> & Record<"date" | "policy" | "home" | "start" | "end", string>} ShiftBrief */
+/** @typedef {Record<"driver" | "day" | "rides" | "hours" | "net" | "net_per_hour" | "return" | "forecast" | "choice_cost" | "surprise" | "home_index", number> & Record<"date" | "policy" | "home" | "start" | "end", string>} ShiftBrief */
 /** @typedef {Record<"shifts" | "first_day" | "last_day", number> & Record<"worst" | "best" | "surprising", ShiftBrief[]>} Highlights */
 /** @typedef {ShiftBrief & {learning?: object, frozen: boolean, decisions: Decision[]}} Shift */
 /** @typedef {Record<"id" | "time" | "zone" | "action" | "why" | "outcome", string> & Record<"seconds" | "zone_index" | "reward", number>} Occasion */

@@ -9,12 +9,15 @@ import { backTo, dayAndTime, decisionLink, occasionTable, parts } from "../occas
 import { go, here } from "../route.js";
 import { bar, card, command, heading, table, tabs } from "../widgets.js";
 
+/** @param {Share[]} shares */
+const largestFirst = (shares) => shares.toSorted((a, b) => Math.abs(b.contribution) - Math.abs(a.contribution));
+
 /** @type {{key: string, name: string, shares: (blame: Blame) => Share[]}[]} */
 const groupings = [
   { key: "kind", name: "Kind", shares: (blame) => blame.parts },
   { key: "path", name: "Path", shares: (blame) => blame.by_path },
-  { key: "day", name: "Day", shares: (blame) => blame.by_day },
-  { key: "zone", name: "Zone", shares: (blame) => blame.by_zone },
+  { key: "day", name: "Day", shares: (blame) => largestFirst(blame.by_day) },
+  { key: "zone", name: "Zone", shares: (blame) => largestFirst(blame.by_zone) },
 ];
 
 /** @param {Context} context */

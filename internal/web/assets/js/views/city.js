@@ -71,7 +71,7 @@ export async function cityView({ run, overview, params, signal }) {
 function panel(sketch, camera, day, layer, shade, picker) {
   const { traffic, worth } = day, { zones } = sketch;
   const map = new CityMap(sketch, camera, `${layer.title} on day ${traffic.day}`), summary = h("span", { class: "summary" }), ranking = h("div");
-  const columns = layers.filter((other) => other === layer || other.always);
+  const columns = [layer, ...layers.filter((other) => other.always && other !== layer)];
   /**
    * @param {number} hour
    * @param {number} busiest the drivers that the thickest arrow stands for, or 0 for no arrows
@@ -87,7 +87,7 @@ function panel(sketch, camera, day, layer, shade, picker) {
     map.paint((zone) => shade(values[zone]));
     fill(summary, [
       plural(requests, "request"), requests > 0 && `${percent(total(now.unserved) / requests, 0)} unserved`, `${number(total(now.free))} drivers free`, now.rain && "rain",
-      worth && (worth.hours[hour].drivers ? `${plural(worth.hours[hour].drivers, "table")} read` : "nobody read is on shift"),
+      worth && (worth.hours[hour].drivers ? `${plural(worth.hours[hour].drivers, "table")} read` : "no values: off shift"),
     ].filter(Boolean).join(" · "));
     const leading = [...zones.keys()].sort((a, b) => (values[b] ?? 0) - (values[a] ?? 0)).slice(0, maxRanked);
     fill(ranking, table(["Leading zones", ...columns.map(({ name }) => `>${name}`)], leading.map((zone) => ({ cells: [zones[zone].name, ...figures(zone)] }))));

@@ -5,7 +5,7 @@
 import { ask } from "../api.js";
 import { Camera } from "../camera.js";
 import { fill, h, keepingFocus, svg } from "../dom.js";
-import { longDate, money, plural, signedMoney } from "../format.js";
+import { longDate, money, number, plural, signedMoney } from "../format.js";
 import { arrow, CityMap } from "../map.js";
 import { occasionTable, parts } from "../occasions.js";
 import { go, href, note } from "../route.js";
@@ -76,11 +76,14 @@ function usualPatch(visited) {
 /** @param {Shift} shift */
 const ledger = (shift) => h("dl", { class: "figures compact" },
   figure("net", "Net earnings", money(shift.net), `${money(shift.net_per_hour)} an hour, ${plural(shift.rides, "ride")}`),
-  shift.learning && [
+  shift.learning ? [
     figure("return", "Return", money(shift.return), "discounted, as her learner sees it"),
     figure("forecast", "= Forecast", money(shift.forecast), "by her table at dawn"),
     figure("choice_cost", "+ Cost of her choices", signedMoney(shift.choice_cost), "where she passed over its best"),
     figure("surprise", "+ Surprise", signedMoney(shift.surprise), "what it did not foresee"),
+  ] : [
+    figure("hours", "Hours worked", number(shift.hours, 1), "with the drive home"),
+    figure("count", "Decisions", shift.decisions.length, "with no table of values"),
   ]);
 
 const routeKeys = [{ name: "With a rider", class: "blue" }, { name: "Empty", class: "orange" }, { name: "Her other options", class: "soft dashed" }];
