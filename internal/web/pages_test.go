@@ -68,7 +68,9 @@ func TestAWalkToAForkShowsTheCommandLinesNumbers(t *testing.T) {
 	p.shows("#choice_cost", signedRupees(shift.ChoiceCost))
 	p.shows("#surprise", signedRupees(shift.Surprise))
 
-	k := 1 + slices.IndexFunc(shift.Decisions[1:], func(d replay.Decision) bool { return d.Update != nil && len(d.Options) > 2 && d.Options[1].Verb == "go" })
+	k := 1 + slices.IndexFunc(shift.Decisions[1:], func(d replay.Decision) bool {
+		return d.Update != nil && len(d.Options) > 2 && d.Options[1].Verb == "go"
+	})
 	d := shift.Decisions[k]
 	p.do(chromedp.KeyEvent(strings.Repeat(kb.ArrowRight, k+1)), chromedp.Click(chromedp.CSS("#previous")), chromedp.Reload())
 	p.await(settled)
