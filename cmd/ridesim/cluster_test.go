@@ -59,7 +59,7 @@ func TestRunsThatShareWorkersGiveTheEmbeddedDigest(t *testing.T) {
 		}
 	})
 	var runs []*process
-	for _, flags := range []string{"", "--workers 1", "--workers 2 --shards 3", "--workers 4", "--workers 1 --messages json"} {
+	for _, flags := range []string{"", "--workers 1", "--workers 2", "--workers all --shards 5", "--workers 4", "--workers 1 --messages json"} {
 		runs = append(runs, start(t, command(t, smallRun(newLog(t), strings.Fields("--json --nats "+url+" "+flags)...)...)))
 	}
 	for _, run := range runs {
@@ -76,7 +76,7 @@ func TestRunsThatShareWorkersGiveTheEmbeddedDigest(t *testing.T) {
 }
 
 // outcome waits for a run with --json, and returns its last line.
-func outcome(t *testing.T, run *process) (s summary) {
+func outcome(t testing.TB, run *process) (s summary) {
 	t.Helper()
 	<-run.ended
 	lines := slices.Collect(strings.Lines(run.String()))

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"os"
+	"strconv"
 	"strings"
 	"time"
 
@@ -60,20 +61,25 @@ func (f *natsFlags) connect(ctx context.Context) (*bus.Bus, error) {
 // workerFlags are the flags of a command that can hand its work to workers.
 type workerFlags struct {
 	*natsFlags
-	workers int
+	workers string
 }
 
 // wanted reports whether the flags ask for a server. NATS_URL alone does not: it may be set for other programs.
-func (f *workerFlags) wanted() bool { return f.access.URL != "" || f.workers != 0 }
+func (f *workerFlags) wanted() bool { return f.access.URL != "" || f.workers != "" && f.workers != "0" }
 
-// hire connects, and returns once the workers asked for are there, and at least so many.
-func (f *workerFlags) hire(ctx context.Context, atLeast int, policies []string) (b *bus.Bus, workers []bus.Card, err error) {
-	if f.workers < 0 || f.workers > maxShards {
-		return nil, nil, usagef("--workers is %d, and must be from 0 to %d", f.workers, maxShards)
+// hire connects, and returns the workers that the flags ask for, or that the need does if it is greater.
+func (f *workerFlags) hire(ctx context.Context, need worker.Need) (b *bus.Bus, workers []bus.Card, err error) {
+	switch n, err := strconv.Atoi(cmp.Or(f.workers, "0")); {
+	case f.workers == "all":
+		need.Least, need.Most = 1, maxShards
+	case err != nil || n < 0 || n > maxShards:
+		return nil, nil, usagef("--workers is %q, and must be all or a number from 0 to %d", f.workers, maxShards)
+	default:
+		need.Least = max(need.Least, n)
+		need.Most = need.Least
 	}
-	b, err = f.connect(ctx)
-	if n := max(f.workers, atLeast); err == nil && n > 0 {
-		if workers, err = worker.Find(ctx, b, worker.Need{Least: n, Most: n, Policies: policies}); err != nil {
+	if b, err = f.connect(ctx); err == nil && need.Least > 0 {
+		if workers, err = worker.Find(ctx, b, need); err != nil {
 			b.Close()
 		}
 	}
@@ -85,13 +91,13 @@ type queueFlags struct{ workerFlags }
 
 func addQueueFlags(cmd *cobra.Command) *queueFlags {
 	f := &queueFlags{workerFlags{natsFlags: addNATSFlags(cmd, "whose workers run the replicates")}}
-	cmd.Flags().IntVar(&f.workers, "workers", 0, "wait for this `number` of workers, on --nats or $NATS_URL; all that are there take part")
+	cmd.Flags().StringVar(&f.workers, "workers", "", "wait for this `number` of workers, on --nats or $NATS_URL; all that are there take part")
 	return f
 }
 
 // Run implements [experiment.Runner].
 func (f *queueFlags) Run(ctx context.Context, batch experiment.Batch) error {
-	b, workers, err := f.hire(ctx, 1, worker.Policies())
+	b, workers, err := f.hire(ctx, worker.Need{Least: 1, Policies: worker.Policies()})
 	if err != nil {
 		return err
 	}
@@ -107,7 +113,7 @@ type clusterFlags struct {
 
 func addClusterFlags(cmd *cobra.Command) *clusterFlags {
 	f := &clusterFlags{workerFlags: workerFlags{natsFlags: addNATSFlags(cmd, "to use instead of the embedded one")}}
-	cmd.Flags().IntVar(&f.workers, "workers", 0, "the `number` of workers, on --nats or $NATS_URL, that host the drivers (default none: this process does)")
+	cmd.Flags().StringVar(&f.workers, "workers", "", "the `number` of workers, on --nats or $NATS_URL, that host the drivers, or all (default none: this process does)")
 	cmd.Flags().StringVar(&f.messages, "messages", "binary", "the `form` of the messages: binary, or json, which is readable and slow")
 	return f
 }
@@ -118,12 +124,12 @@ func (f *clusterFlags) join(ctx context.Context, o *runner.Options) (leave func(
 	if !known {
 		return nil, usagef("--messages is %q, and must be binary or json", f.messages)
 	}
-	o.Form, o.Workers = form, f.workers
-	if !f.wanted() {
+	if o.Form = form; !f.wanted() {
 		return func() {}, nil
 	}
-	o.Bus, _, err = f.hire(ctx, 0, nil)
-	return o.Bus.Close, err
+	b, workers, err := f.hire(ctx, worker.Need{})
+	o.Bus, o.Workers = b, len(workers)
+	return b.Close, err
 }
 
 // withoutCluster returns a command line less the flags that say where it ran. They
