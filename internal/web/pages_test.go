@@ -221,8 +221,7 @@ func TestALivePageFillsInAsDaysAreLogged(t *testing.T) {
 	p.open(server.URL()).shows("h1", "Waiting for the first day")
 	summary, err := run.Finish(t.Context(), runner.Options{OnDay: func(s *replay.Summary) {
 		if len(s.Curve) == 2 {
-			p.await(`document.querySelector(".heading p")?.textContent.includes("2 days")`)
-			p.shows("#status", "Live: day 2")
+			p.await(`document.querySelector("#status").textContent === "Live: day 2"`)
 			p.shows("#net_per_hour", rupees(replay.Sum(s.Curve).NetPerHour()))
 		}
 	}})

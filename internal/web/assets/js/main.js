@@ -25,10 +25,11 @@ const views = new Map([
   ["blame", { tab: "shifts", render: blameView }],
   ["fork", { tab: "shifts", render: forkView }],
 ]);
-const tabs = [["overview", "Overview"], ["city", "City"], ...(offline ? [] : [["shifts", "Debugger"]])];
+const tabs = [["overview", "Overview"], ["city", "City"], ...(offline ? [] : [["shifts", "Debugger"]])]
+  .map(([tab, name]) => h("a", { id: `tab-${tab}`, href: href(tab) }, name));
 const pollMs = 400;
 
-const nav = h("nav", { "aria-label": "Views" }), status = h("span", { class: "status", id: "status" });
+const nav = h("nav", { "aria-label": "Views" }, tabs), status = h("span", { class: "status", id: "status" });
 const main = frame(nav, status);
 /** @type {Run} */
 let run;
@@ -40,7 +41,7 @@ let visit = new AbortController(), shown = "";
 async function show() {
   visit.abort();
   const { signal } = (visit = new AbortController()), { view, params } = current(), entry = views.get(view);
-  fill(nav, tabs.map(([tab, name]) => h("a", { id: `tab-${tab}`, href: href(tab), "aria-current": tab === entry?.tab && "page" }, name)));
+  for (const tab of tabs) tab.ariaCurrent = tab.id === `tab-${entry?.tab}` ? "page" : null;
   main.ariaBusy = "true";
   let nodes;
   if (!entry) nodes = [failure(new Error(`there is no view named "${view}"`))];
@@ -76,15 +77,21 @@ function showStatus() {
   }[state]);
 }
 
+/** Whether a redraw would take away a click, a tooltip or a half-typed number. */
+function inUse() {
+  const focused = document.activeElement;
+  return document.querySelector("main:active, .tooltip:not([hidden])") !== null || (focused instanceof HTMLInputElement && focused.value !== focused.defaultValue);
+}
+
 async function follow() {
-  while (overview.state === "running" || overview.state === "replaying") {
+  for (let drawn = overview.days; overview.state === "running" || overview.state === "replaying" || drawn < overview.days;) {
     await new Promise((resolve) => setTimeout(resolve, pollMs));
-    // A redraw would take a half-typed number away.
-    if (current().view === "overview" && document.activeElement instanceof HTMLInputElement) continue;
-    const before = overview.days;
     overview = await ask("overview");
+    const stale = drawn < overview.days && (drawn === 0 || current().view === "overview");
+    if (stale && inUse()) continue;
+    drawn = overview.days;
+    if (stale) await show();
     showStatus();
-    if (overview.days !== before && (before === 0 || current().view === "overview")) await show();
   }
 }
 
