@@ -52,6 +52,7 @@ type jsonTick struct {
 	Time  event.Time `json:"time"`
 	Turns []jsonTurn `json:"turns"`
 	// Heat holds the day's maps that the shard has not been sent, from index HeatFrom on.
+	// It comes last, so that a client can cut it off and decode only the maps that it reads.
 	HeatFrom int        `json:"heat_from"`
 	Heat     []jsonHeat `json:"heat"`
 }
