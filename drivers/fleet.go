@@ -68,9 +68,7 @@ func (f *Fleet) Dawn(day int, date event.Date, heat []event.Heat) {
 	f.day, f.date, f.heat = day, date, heat
 	f.key = exact.NewKey(f.Plan.Seed, "drivers").With(int(date))
 	for _, g := range f.groups {
-		if g.outlook != nil {
-			g.outlook.prospects = g.outlook.prospects[:0]
-		}
+		g.outlooks.ready = g.outlooks.ready[:0]
 	}
 }
 
@@ -104,10 +102,7 @@ func (f *Fleet) clone(copyOf func(*learner.Table) *learner.Table) *Fleet {
 		if g.pool != nil {
 			g.pool = copyOf(g.pool)
 		}
-		if g.outlook != nil {
-			outlook := *g.outlook
-			outlook.prospects, g.outlook = slices.Clone(outlook.prospects), &outlook
-		}
+		g.outlooks.ready = nil
 		for here := g.members.Within(f.Range); here.Len() > 0; here.First++ {
 			d, table := c.driver(here.First), g.pool
 			if table == nil && d.agent.Table != nil {

@@ -7,34 +7,52 @@ func init() {
 		Name: "greedy",
 		Does: "maximises expected net earnings per minute over the next ride",
 		Sees: seesEverything,
-		New:  func() Policy { return &greedy{Smoothing: DefaultSmoothing(), Choosiness: 0.7, MoveMargin: 0.1} },
+		New: func() Policy {
+			return &greedy{Smoothing: DefaultSmoothing(), LongestWait: 50, Choosiness: 0.62, MoveMargin: -0.025, HomeWorth: 0.87}
+		},
 	})
 }
 
 // seesEverything is all that a view holds.
 const seesEverything = "offers, heat map, place, clock, home, shift end"
 
+// greedy scores an offer by its own net money per minute, and waiting or moving
+// by that of the typical ride which would follow. She looks no further.
 type greedy struct {
 	Smoothing
-	Choosiness float64 `toml:"choosiness" json:"choosiness" min:"0" max:"5" doc:"she declines an offer that pays less per minute than this share of what waiting promises"`
-	MoveMargin float64 `toml:"move_margin" json:"move_margin" min:"0" max:"1" doc:"the share by which a move's promise is marked down"`
+	LongestWait float64 `toml:"longest_wait" json:"longest_wait" min:"1" max:"1440" doc:"the minutes that the heat map's waits are bent toward"`
+	Choosiness  float64 `toml:"choosiness" json:"choosiness" min:"0" max:"5" doc:"she declines an offer that pays less per minute than this share of what waiting promises"`
+	MoveMargin  float64 `toml:"move_margin" json:"move_margin" min:"-1" max:"1" doc:"the share by which the ride after a move is marked down, or up if negative"`
+	HomeWorth   float64 `toml:"home_worth" json:"home_worth" min:"0" max:"5" doc:"the price of a minute of the drive home, as a share of what a minute of a typical ride pays"`
 }
 
 func (g *greedy) Decide(v *View) event.Decision {
 	outlook, left := v.Outlook(&g.Smoothing), v.MinutesLeft()
 	return v.Best(func(o *Option) float64 {
-		net, minutes, trust := o.Net, o.Minutes, 1.0
+		net, minutes, trust, last := o.Net, o.Minutes, 1.0, o.Minutes >= left
 		if o.Verb != event.Take {
 			rideNet, rideMinutes := v.TypicalRide(o.To)
-			net, minutes, trust = net+rideNet, minutes+outlook[o.To].WaitMinutes()+rideMinutes, g.Choosiness
+			if o.Verb == event.Go {
+				rideNet *= 1 - g.MoveMargin
+			}
+			wait, chance := soften(outlook.Around(o.To).Wait, g.LongestWait), 1.0
+			if last = minutes+wait+rideMinutes >= left; last {
+				room := max(left-minutes, 0)
+				chance = room / (room + wait) // that a ride comes before her shift ends
+			}
+			net, minutes, trust = net+float64(chance*rideNet), minutes+float64(chance*(wait+rideMinutes)), g.Choosiness
 		}
-		if o.Verb == event.Go {
-			trust *= 1 - g.MoveMargin
-		}
-		if minutes >= left {
-			homeMinutes, homeCost := v.Drive(o.To, v.Home)
-			net, minutes = net-homeCost, minutes+homeMinutes
+		if last {
+			net += g.homeSaving(v, o.To)
 		}
 		return trust * net / max(minutes, 1)
 	})
+}
+
+// homeSaving returns how much less the drive home costs, in money and time, from a zone than from where she is.
+func (g *greedy) homeSaving(v *View, from event.Zone) float64 {
+	rideNet, rideMinutes := v.TypicalRide(v.Zone)
+	minutesNow, costNow := v.Drive(v.Zone, v.Home)
+	minutes, cost := v.Drive(from, v.Home)
+	return costNow - cost + g.HomeWorth*rideNet*(minutesNow-minutes)/max(rideMinutes, 1)
 }

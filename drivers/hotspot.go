@@ -25,6 +25,6 @@ func (h *hotspot) Decide(v *View) event.Decision {
 		if o.Minutes > h.WithinMinutes {
 			return Never
 		}
-		return float64(outlook[o.To].Demand)
+		return float64(outlook.Around(o.To).Demand)
 	})
 }

@@ -13,107 +13,169 @@ import (
 type Smoothing struct {
 	DemandHalfLife float64 `toml:"demand_half_life" json:"demand_half_life" min:"0.1" max:"1440" doc:"minutes in which past requests on the heat map lose half their weight"`
 	SupplyHalfLife float64 `toml:"supply_half_life" json:"supply_half_life" min:"0.1" max:"1440" doc:"the same for free drivers"`
-	ReachKm        float64 `toml:"reach_km" json:"reach_km" min:"0" max:"20" doc:"another zone's counts weigh less with distance, and nothing from this far"`
+	ReachMinutes   float64 `toml:"reach_minutes" json:"reach_minutes" min:"0" max:"240" doc:"a nearby zone's counts weigh less with the drive to it, and nothing from this far"`
 }
 
 // DefaultSmoothing returns the smoothing that the built-in policies start from.
 func DefaultSmoothing() Smoothing {
-	return Smoothing{DemandHalfLife: 30, SupplyHalfLife: 3, ReachKm: 4}
+	return Smoothing{DemandHalfLife: 90, SupplyHalfLife: 2.2, ReachMinutes: 18}
 }
 
-// A Prospect is what the heat maps say of waiting in one zone.
+const (
+	// nearZones is how many zones, its own included, make up a zone's surroundings.
+	nearZones = 16
+	// Any zone is taken to have a request a day, and a trace of a driver, so that no count decays to zero.
+	leastDemand, leastSupply = 1.0 / (24 * 60), 1e-6
+	// herself is what she adds to the drivers around a zone by waiting there.
+	herself = 0.4
+)
+
+// An Outlook is what the day's heat maps say, as of one of them.
+type Outlook struct {
+	zones []zoneOutlook
+	near  [][nearZones]neighbour
+	city  Prospect
+}
+
+// A Prospect is what the heat maps say of waiting somewhere.
 type Prospect struct {
-	// Demand is requests a minute, and Supply free drivers, in the zone and near it.
-	Demand, Supply float32
+	// Demand is requests a minute.
+	Demand float32
+	// Wait is the minutes until a ride comes her way, behind the drivers already there.
+	Wait float32
 }
 
-// longestWait bounds the wait that a driver expects anywhere, in minutes.
-const longestWait = 120
-
-// WaitMinutes returns how long she expects to wait for a ride, behind the drivers already there.
-func (p Prospect) WaitMinutes() float64 {
-	return min(float64(p.Supply+1)/float64(p.Demand), longestWait)
+type zoneOutlook struct {
+	demand, supply float32  // of the zone alone, smoothed over time
+	around         Prospect // zero until someone asks
 }
 
-// Outlook returns each zone's prospect as of this turn. A policy must always ask with the same smoothing.
-func (v *View) Outlook(s *Smoothing) []Prospect {
-	g := v.group
-	if g.outlook == nil {
-		g.outlook = newOutlook(v.Map, s)
-	}
-	return g.outlook.at(g.fleet.heat, heatIndex(v.Time))
-}
-
-// TypicalRide returns the net money and the minutes of the app's average ride, with its pickup, from a zone.
-func (v *View) TypicalRide(z event.Zone) (net, minutes float64) {
-	pay := v.Heat.TypicalPay.Units()
-	if len(v.Heat.Surge) > 0 {
-		pay = pay * float64(v.Heat.Surge[z]) / 100
-	}
-	// The zone's own roads stand in for the unknown route.
-	pickupMinutes, pickupCost := v.Drive(z, z)
-	legs := 1 + float64(v.Heat.TypicalMetres)/float64(max(v.Map.Leg(z, z).Metres, 1))
-	return pay - float64(legs*pickupCost), float64(legs * pickupMinutes)
-}
-
-func heatIndex(t event.Time) int { return int(min(t, event.DayLength-1) / event.HeatInterval) }
-
-// An outlook smooths a day's heat maps over space and time, once for all its drivers.
-type outlook struct {
-	spread                 [][]spill // by zone
-	demandKeep, supplyKeep float32
-	prospects              []Prospect // by map, then zone
-}
-
-// A spill is the weight of one zone's counts in another's prospect.
-type spill struct {
+type neighbour struct {
 	zone   event.Zone
 	weight float32
 }
 
-func newOutlook(m *city.Map, s *Smoothing) *outlook {
-	keep := func(halfLife float64) float32 {
-		return float32(exact.Exp(-math.Ln2 * event.HeatInterval.Minutes() / halfLife))
+// Outlook returns the outlook as of this turn. A policy must always ask with the same smoothing.
+func (v *View) Outlook(s *Smoothing) *Outlook {
+	g, index := v.group, heatIndex(v.Time)
+	if index >= len(g.outlooks.ready) {
+		g.outlooks.extend(v.Map, s, g.fleet.heat[:index+1])
 	}
-	o := &outlook{spread: make([][]spill, m.Zones()), demandKeep: keep(s.DemandHalfLife), supplyKeep: keep(s.SupplyHalfLife)}
+	return &g.outlooks.ready[index]
+}
+
+// City returns the prospect of the city as a whole.
+func (o *Outlook) City() Prospect { return o.city }
+
+// Around returns the prospect of a zone and its surroundings.
+func (o *Outlook) Around(z event.Zone) Prospect {
+	if p := o.zones[z].around; p.Wait > 0 {
+		return p
+	}
+	return o.gather(z)
+}
+
+func (o *Outlook) gather(z event.Zone) Prospect {
+	var demand, supply float32
+	for _, n := range &o.near[z] {
+		other := &o.zones[n.zone]
+		demand += float32(n.weight * other.demand)
+		supply += float32(n.weight * other.supply)
+	}
+	o.zones[z].around = prospect(demand, supply)
+	return o.zones[z].around
+}
+
+func prospect(demand, supply float32) Prospect { return Prospect{demand, (supply + herself) / demand} }
+
+// TypicalRide returns the net money and the minutes of the app's average ride, with its pickup, from a zone.
+func (v *View) TypicalRide(z event.Zone) (net, minutes float64) {
+	// The zone's own roads stand in for the unknown route.
+	pickupMinutes, pickupCost := v.Drive(z, z)
+	legs := 1 + float64(v.Heat.TypicalMetres)/float64(max(v.Map.Leg(z, z).Metres, 1))
+	return v.Heat.TypicalPay.Units() + v.SurgePay(z) - float64(legs*pickupCost), float64(legs * pickupMinutes)
+}
+
+// SurgePay returns what a zone's surge adds to the pay of the app's average ride.
+func (v *View) SurgePay(z event.Zone) float64 {
+	if len(v.Heat.Surge) == 0 {
+		return 0
+	}
+	return float64(v.Heat.TypicalPay.Units() * float64(v.Heat.Surge[z]-100) / 100)
+}
+
+func heatIndex(t event.Time) int { return int(min(t, event.DayLength-1) / event.HeatInterval) }
+
+// outlooks are a day's, one for each heat map, worked out once for all of a group's drivers.
+type outlooks struct {
+	// ready is cut to nothing at dawn, and its memory used again.
+	ready                  []Outlook
+	near                   [][nearZones]neighbour
+	demandKeep, supplyKeep float32
+}
+
+// extend makes an outlook ready for each of the heat maps.
+func (o *outlooks) extend(m *city.Map, s *Smoothing, heat []event.Heat) {
+	if o.near == nil {
+		keep := func(halfLife float64) float32 {
+			return float32(exact.Exp(-math.Ln2 * event.HeatInterval.Minutes() / halfLife))
+		}
+		o.near, o.demandKeep, o.supplyKeep = surroundings(m, s.ReachMinutes), keep(s.DemandHalfLife), keep(s.SupplyHalfLife)
+	}
+	for index := len(o.ready); index < len(heat); index++ {
+		o.ready = slices.Grow(o.ready, 1)[:index+1]
+		next := &o.ready[index]
+		if next.zones == nil {
+			next.zones, next.near = make([]zoneOutlook, m.Zones()), o.near
+		}
+		if index == 0 {
+			for z := range next.zones {
+				next.zones[z] = zoneOutlook{demand: leastDemand}
+			}
+		}
+		o.smooth(next, o.ready[max(index-1, 0)].zones, &heat[index])
+	}
+}
+
+// smooth folds a heat map into the counts before it.
+func (o *outlooks) smooth(next *Outlook, before []zoneOutlook, h *event.Heat) {
+	const perMinute = float32(event.Minute) / float32(event.HeatInterval)
+	demandKeep, supplyKeep := o.demandKeep, o.supplyKeep
+	var allDemand, allSupply float32
+	for z := range next.zones {
+		demand, supply := float32(float32(h.Requests[z])*perMinute)+leastDemand, float32(h.Free[z])+leastSupply
+		demand = float32(demandKeep*before[z].demand) + float32((1-demandKeep)*demand)
+		supply = float32(supplyKeep*before[z].supply) + float32((1-supplyKeep)*supply)
+		next.zones[z] = zoneOutlook{demand: demand, supply: supply}
+		allDemand, allSupply = allDemand+demand, allSupply+supply
+	}
+	next.city = prospect(allDemand, allSupply)
+}
+
+// surroundings returns each zone, then those nearest to it, with their weights. Unused places weigh nothing.
+func surroundings(m *city.Map, reachMinutes float64) [][nearZones]neighbour {
+	all := make([][nearZones]neighbour, m.Zones())
 	for from := range event.Zone(m.Zones()) {
+		near := &all[from]
+		near[0] = neighbour{from, 1}
 		for to := range event.Zone(m.Zones()) {
-			if weight := 1 - float64(m.Leg(to, from).Metres)/(1000*s.ReachKm); from == to {
-				o.spread[from] = append(o.spread[from], spill{to, 1})
-			} else if weight > 0 {
-				o.spread[from] = append(o.spread[from], spill{to, float32(weight)})
+			minutes := m.Leg(from, to).Seconds.Minutes()
+			if to == from || minutes >= reachMinutes {
+				continue
+			}
+			n := neighbour{to, float32(1 - minutes/reachMinutes)}
+			for i := nearZones - 1; i > 0 && n.weight > near[i].weight; i-- {
+				if i+1 < nearZones {
+					near[i+1] = near[i]
+				}
+				near[i] = n
 			}
 		}
 	}
-	return o
+	return all
 }
 
-// at returns the prospects after one of the day's maps.
-func (o *outlook) at(heat []event.Heat, index int) []Prospect {
-	zones := len(o.spread)
-	for done := len(o.prospects) / zones; done <= index; done++ {
-		o.prospects = slices.Grow(o.prospects, zones)[:(done+1)*zones]
-		next := o.prospects[done*zones:]
-		if clear(next); done > 0 {
-			for z, p := range o.prospects[(done-1)*zones : done*zones] {
-				next[z] = Prospect{p.Demand * o.demandKeep, p.Supply * o.supplyKeep}
-			}
-		}
-		o.add(next, &heat[done])
-	}
-	return o.prospects[index*zones : (index+1)*zones]
-}
-
-func (o *outlook) add(to []Prospect, h *event.Heat) {
-	perRequest, perDriver := (1-o.demandKeep)/float32(event.HeatInterval/event.Minute), 1-o.supplyKeep
-	for z, requests := range h.Requests {
-		if requests|h.Free[z] == 0 {
-			continue
-		}
-		demand, supply := float32(requests)*perRequest, float32(h.Free[z])*perDriver
-		for _, s := range o.spread[z] {
-			to[s.zone].Demand += float32(demand * s.weight)
-			to[s.zone].Supply += float32(supply * s.weight)
-		}
-	}
+// soften bends a wait toward a limit. A long wait on the heat map is mostly noise, or ends when the hour changes.
+func soften(wait float32, limit float64) float64 {
+	return float64(wait) * limit / (float64(wait) + limit)
 }

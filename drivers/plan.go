@@ -137,7 +137,8 @@ type group struct {
 	missing error           // why there is no policy
 	method  *learner.Method // nil unless the policy learns
 	pool    *learner.Table  // nil unless the table is pooled
-	outlook *outlook
+
+	outlooks outlooks
 }
 
 func (f *Fleet) newGroup(index int) (*group, error) {

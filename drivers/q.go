@@ -58,7 +58,7 @@ func (p *q) Estimate(v *View, estimates []learner.Estimate) bool {
 			estimates[i] = learner.Estimate{Known: o.Net - homeCost, Minutes: o.Minutes + homeMinutes}
 			continue
 		}
-		wait, scale := min(outlook[o.To].WaitMinutes(), left, 30), v.Discount(o.Minutes)
+		wait, scale := min(float64(outlook.Around(o.To).Wait), left, 30), v.Discount(o.Minutes)
 		slot := min(int(v.Time.Minutes()+o.Minutes)/180, slots-1)
 		estimates[i] = learner.Estimate{Known: o.Net, Minutes: o.Minutes + float64(scale*wait/2), Scale: scale, Cells: [learner.MaxParts]int32{
 			int32(waitCell + min(int(wait/4), waitLevels-1)),
