@@ -46,7 +46,7 @@ def command(name: str) -> list[str]:
     service = SERVICES[name]
     if "image" in service:
         return [*map(local, service["command"]), "--addr", "127.0.0.1"]
-    entrypoint = service.get("entrypoint") or json.loads(re.findall(r"^ENTRYPOINT (.*)", DOCKERFILE, re.M)[0])
+    entrypoint = service.get("entrypoint") or json.loads(re.findall(r"\nENTRYPOINT (.*)", DOCKERFILE)[0])
     return [local(word) for word in entrypoint + service["command"]]
 
 
@@ -79,7 +79,7 @@ def wait_for(what: str, ready: Callable[[], bool]) -> None:
 
 
 def check_file() -> None:
-    assert re.search(r"^USER [1-9]", DOCKERFILE, re.M), "the image runs as root"
+    assert re.search(r"\nUSER [1-9]", DOCKERFILE), "the image runs as root"
     for name, service in SERVICES.items():
         assert re.match("[1-9]", service["user"]), f"{name} runs as root"
         assert all(port["host_ip"] == "127.0.0.1" for port in service.get("ports", [])), f"{name} is exposed"
@@ -107,7 +107,7 @@ def check_stack(stack: ExitStack) -> None:
     with urllib.request.urlopen(local("http://127.0.0.1:8080/api/run")) as page:
         assert "Bengaluru" in page.read().decode()
 
-    compare = "ridesim compare q --drivers 50 --train-days 2 --test-days 1".split()
+    compare = ["ridesim", "compare", "q", "--drivers", "50", "--train-days", "2", "--test-days", "1"]
     assert result([*compare, "--workers", "all"]) == result(compare), "compare on workers differs"
 
 
