@@ -4,6 +4,7 @@ package main
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"sync"
 	"syscall"
@@ -14,7 +15,7 @@ import (
 
 // interrupt starts a run on two workers, holds it still part-way through day 2
 // while a fault strikes, and lets it go on.
-func interrupt(t *testing.T, url, log, timeout string, fault func()) *process {
+func interrupt(t *testing.T, url, log, timeout string, fault func(), flags ...string) *process {
 	t.Helper()
 	if testing.Short() {
 		t.Skip("it waits for timeouts")
@@ -31,7 +32,7 @@ func interrupt(t *testing.T, url, log, timeout string, fault func()) *process {
 			})
 		}
 	})
-	run = start(t, command(t, smallRun(log, "--json", "--nats", url, "--workers", "2", "--nats-timeout", timeout)...))
+	run = start(t, command(t, smallRun(log, append(flags, "--json", "--nats", url, "--workers", "2", "--nats-timeout", timeout)...)...))
 	close(started)
 	select {
 	case <-held:
@@ -105,4 +106,24 @@ func TestARunOutlivesOneNodeOfThree(t *testing.T) {
 	wantEmbeddedDigest(t, outcome(t, run))
 	wantSaid(t, run, "reconnected")
 	wantSaid(t, near, "reconnected")
+}
+
+// The takeover sends every driver's table through the server.
+func TestAMetropolisFitsTheDefaultPayloadLimit(t *testing.T) {
+	if os.Getenv("RIDESIM_HEAVY") == "" {
+		t.Skip("it takes a minute and some gigabytes: set RIDESIM_HEAVY=1")
+	}
+	flags := strings.Fields("--drivers 100000 --requests-per-day 2000000 --days 2 --set adoption=1")
+	want := summarise(t, command(t, smallRun(newLog(t), flags...)...))
+	url := freeAddress(t)
+	server, victim := startServer(t, url, ""), startWorker(t, url)
+	startWorker(t, url)
+	run := interrupt(t, url, newLog(t), "5s", victim.kill, flags...)
+	if got := outcome(t, run); got.Digest != want.Digest || got.TablesDigest != want.TablesDigest {
+		t.Errorf("the digest is %s, and the embedded run's is %s", got.Digest, want.Digest)
+	}
+	wantSaid(t, run, "lost a worker")
+	if strings.Contains(server.String(), "[ERR]") {
+		t.Errorf("the server complained:\n%s", server)
+	}
 }
