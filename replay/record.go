@@ -72,6 +72,8 @@ func (f *Fold) watch(day *event.Day, id event.Driver, onTurn func(r *record, v *
 	err := f.pass(day, One(id).Drivers)
 	r.steps = f.shift.Steps
 	f.Fleet.OnTurn, f.Fleet.OnUpdate = nil, nil
+	// Her agent would otherwise keep the record alive, and a fleet's records are many times its tables.
+	f.Fleet.Agent(id).Watch = nil
 	f.shift = event.Shift{Steps: make([]event.Step, 0, len(r.steps)*3/2)} // the record keeps the old memory
 	if err == nil && len(r.updates) > 0 && len(r.updates) != len(r.acts) {
 		err = errors.New("her learner did not make one update for each decision, so its credit cannot be traced")
