@@ -3,6 +3,7 @@
 Seconds are of CPU, for this process and ridesim together, but for those named wall. It needs a Unix.
 """
 
+import argparse
 import json
 import os
 import resource
@@ -25,7 +26,7 @@ def timed(work: Callable[[], int]) -> tuple[int, float, float]:
     return work(), cpu() - cpu_before, time.perf_counter() - wall_before
 
 
-def batch(drivers: int, days: int) -> dict[str, float]:
+def batch(city: str, drivers: int, days: int) -> dict[str, float]:
     """An agent has the whole fleet, and takes the first offer of each turn. The run is logged."""
 
     def work() -> int:
@@ -37,16 +38,16 @@ def batch(drivers: int, days: int) -> dict[str, float]:
             return [next((i for i, o in enumerate(turn["options"]) if "offer" in o), 0) for turn in tick.turns]
 
         with tempfile.TemporaryDirectory() as folder:
-            ridesim.run(agent, drivers=drivers, days=days, log=os.path.join(folder, "bench.ridelog"))
+            ridesim.run(agent, city=city, drivers=drivers, days=days, log=os.path.join(folder, "bench.ridelog"))
         return decisions
 
     decisions, cpu, wall = timed(work)
     return {"drivers": drivers, "decisions_per_second": decisions / cpu, "decisions_per_wall_second": decisions / wall}
 
 
-def environment(drivers: int, episodes: int, seeds: int = 5) -> dict[str, float]:
+def environment(city: str, drivers: int, episodes: int, seeds: int = 5) -> dict[str, float]:
     """She takes the first offer, among greedy drivers. Steps bear the cost of their resets and of the whole fleet."""
-    env = DriverEnv(drivers=drivers)
+    env = DriverEnv(city=city, drivers=drivers)
     first_offer, resetting = len(env.action_masks()) - MAX_OFFERS, 0.0
 
     def play() -> int:
@@ -80,5 +81,13 @@ def environment(drivers: int, episodes: int, seeds: int = 5) -> dict[str, float]
 
 
 if __name__ == "__main__":
-    figures = {"batch": [batch(100, 10), batch(5000, 1)], "env": [environment(100, 50), environment(5000, 10)]}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--city", default="bengaluru")
+    parser.add_argument("--quick", action="store_true", help="one tiny size, only to show that it runs")
+    flags = parser.parse_args()
+    sizes = [(20, 1, 1)] if flags.quick else [(100, 10, 50), (5000, 1, 10)]
+    figures = {
+        "batch": [batch(flags.city, drivers, days) for drivers, days, _ in sizes],
+        "env": [environment(flags.city, drivers, episodes) for drivers, _, episodes in sizes],
+    }
     print(json.dumps(figures))

@@ -2,10 +2,8 @@ package main
 
 import (
 	"cmp"
-	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"ridesim/internal/export"
@@ -25,21 +23,21 @@ type timing struct {
 
 // commands measures every command and every click, at each size on each city.
 func (b *bench) commands() error {
-	source, err := b.importCity()
+	cities, err := b.cities()
 	if err != nil {
 		return err
 	}
-	for _, c := range []struct{ title, city string }{{"Bengaluru", "bengaluru"}, {"a city imported from " + source, "imported.toml"}} {
+	for _, c := range cities {
 		var bySize [][]timing
 		about, columns := "", []string{""}
 		for i, s := range b.matrix {
-			timings, err := b.timeAll(c.city, s)
+			timings, err := b.timeAll(c.flag, s)
 			if err != nil {
 				return err
 			}
 			bySize = append(bySize, timings)
 			name := [...]string{"small", "large"}[i]
-			about += fmt.Sprintf("The %s size is %v; a fork has %d futures, and a study 2 replicates of %d training days and 1 test day. ",
+			about += fmt.Sprintf("The %s size is %v; a fork has %d futures, and a study has `--replicates 2 --train-days %d --test-days 1`. ",
 				name, s, s.futures, s.trainDays)
 			columns = append(columns, name+": wall", "CPU", "peak resident", "rate")
 		}
@@ -63,29 +61,6 @@ func (t timing) cells() []string {
 		rate = rounded(t.rate()) + " requests"
 	}
 	return []string{duration(t.wall), duration(t.cpu), memory(t.resident), rate}
-}
-
-// importCity makes imported.toml, and says from what.
-func (b *bench) importCity() (source string, err error) {
-	if err := b.remove("out.*"); err != nil {
-		return "", err
-	}
-	if b.trips != "" {
-		cmd := b.ridesimCommand("city import", slices.Concat([]string{b.trips, "--out", b.path("imported.toml")}, flag.Args())...)
-		cmd.Dir = "" // the user's paths start from her folder
-		_, err = b.finish(cmd)
-		return filepath.Base(b.trips), err
-	}
-	week := b.usual
-	week.days = min(week.days, 7)
-	for _, line := range []string{
-		week.run(), "export out.ridelog --table requests --out out.csv", "city import out.csv --clusters 200 --out imported.toml",
-	} {
-		if _, err := b.cli(line)(); err != nil {
-			return "", err
-		}
-	}
-	return "a run's requests", nil
 }
 
 func (b *bench) timeAll(city string, s size) (timings []timing, err error) {

@@ -24,6 +24,7 @@ var groups = map[string]func(*bench) error{
 	"scale":    (*bench).scale,
 	"defaults": (*bench).defaults,
 	"commands": (*bench).commands,
+	"python":   (*bench).python,
 }
 
 // A bench runs programs in a folder of its own.
@@ -36,18 +37,19 @@ type bench struct {
 	quick               bool
 	repeats             int
 	peerCity, peerSmall float64
-	trips               string
+	trips, interpreter  string
 }
 
 func main() {
 	b := &bench{sizes: fullSizes}
-	only := flag.String("only", "headline,scale,defaults,commands", "the `groups` to run")
+	only := flag.String("only", "headline,scale,defaults,commands,python", "the `groups` to run")
 	flag.StringVar(&b.ridesim, "binary", "", "the ridesim `program` to time (default: build it)")
 	flag.BoolVar(&b.quick, "quick", false, "shrink everything, only to show that the benchmark runs")
 	flag.IntVar(&b.repeats, "repeats", 3, "take the median of this `number` of runs")
 	flag.Float64Var(&b.peerCity, "peer-city", 0, "another simulator's `requests` per CPU-second on CITY, to give ratios against")
 	flag.Float64Var(&b.peerSmall, "peer-small", 0, "another simulator's `requests` per CPU-second on SMALL")
 	flag.StringVar(&b.trips, "trips", "", "the `file` that the imported city comes from (default: the requests of a run)")
+	flag.StringVar(&b.interpreter, "python", "python3", "a Python `program` that has Gymnasium")
 	flag.Parse()
 	if b.quick {
 		b.sizes, b.repeats = quickSizes, 1
@@ -92,13 +94,22 @@ func (b *bench) runGroups(names []string) (err error) {
 func (b *bench) findPrograms() (err error) {
 	if b.ridesim == "" {
 		b.ridesim, err = b.build("ridesim/cmd/ridesim", "ridesim")
-	} else if b.ridesim, err = exec.LookPath(b.ridesim); err == nil {
-		b.ridesim, err = filepath.Abs(b.ridesim)
+	} else {
+		b.ridesim, err = locate(b.ridesim)
 	}
 	if err == nil {
 		b.natsServer, err = b.build("github.com/nats-io/nats-server/v2", "nats-server")
 	}
 	return err
+}
+
+// locate returns a path to a program that holds from any folder.
+func locate(program string) (string, error) {
+	path, err := exec.LookPath(program)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
 }
 
 func (b *bench) build(pkg, name string) (program string, err error) {

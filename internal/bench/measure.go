@@ -64,7 +64,7 @@ const (
 )
 
 func (b *bench) briefMethod() string {
-	return fmt.Sprintf("Each figure is the median of up to %d, by CPU time; work that takes over %v is done once.", b.repeats, brief)
+	return fmt.Sprintf("Each figure is the median by CPU time of %d runs, or of fewer once they have taken %v.", b.repeats, brief)
 }
 
 // median repeats a trial until there are enough or they have taken the time allowed,

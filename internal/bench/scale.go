@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"os"
 
 	"ridesim/city"
@@ -62,25 +61,4 @@ func (b *bench) importDays(days int) trial {
 		}
 		return b.cli("city import --clusters 200 --out out.toml", files...)()
 	}
-}
-
-// subdivided splits each zone into equal parts, spread over its area like the seeds of a sunflower.
-func subdivided(c *city.City, parts int) *city.City {
-	const kmPerDegree, goldenAngle = 111.2, 2.39996
-	wholes := c.Zones
-	c.Zones = nil
-	for _, whole := range wholes {
-		for i := range parts {
-			z := whole
-			z.AreaKm2 /= float64(parts)
-			if i > 0 { // the first keeps the names, which landmarks use
-				z.ID, z.Name, z.Aliases = fmt.Sprint(z.ID, "-", i), fmt.Sprint(z.Name, " ", i), nil
-			}
-			degrees := math.Sqrt(z.AreaKm2*float64(i)/math.Pi) / kmPerDegree
-			north, east := math.Sincos(goldenAngle * float64(i))
-			z.Lat, z.Lon = z.Lat+degrees*north, z.Lon+degrees*east/math.Cos(z.Lat*math.Pi/180)
-			c.Zones = append(c.Zones, z)
-		}
-	}
-	return c
 }
