@@ -1,34 +1,38 @@
-"""An agent whose drivers learn together how long each zone keeps them waiting, and what a minute is worth."""
+"""Q-learning with a linear model, shared by all of her drivers. At first she does not even know that rides pay."""
 
-from collections import defaultdict
+import random
 
 import ridesim
 
-# By zone and part of the day: minutes spent waiting, and rides won. She starts from a guess of one in ten minutes.
-waited: defaultdict[tuple[int, int], float] = defaultdict(lambda: 10)
-won: defaultdict[tuple[int, int], float] = defaultdict(lambda: 1)
-earned, worked = 0.0, 60.0
-last_place: dict[int, tuple[int, int]] = {}
+ALPHA, EPSILON, HALF_LIFE_MINUTES = 0.002, 0.03, 60
+
+weights = [0.0] * 5
+previous: dict[int, list[float]] = {}  # by driver: the features of her latest choice
+rng = random.Random(1)
 
 
-def decide(tick: ridesim.Tick, turn: ridesim.Turn) -> int:
-    global earned, worked
-    part = tick.time // (4 * 3600)
-    if turn["stage"] != "starting" and not tick.frozen:
-        earned, worked = earned + turn["reward"], worked + turn["minutes"]
-        if turn["last"]["result"] == "rode":
-            won[last_place[turn["driver"]]] += 1
-        elif turn["last"]["result"] in ("waited", "lost") and turn["stage"] != "ending":
-            waited[last_place[turn["driver"]]] += turn["minutes"]
-    last_place[turn["driver"]] = turn["zone"], part
-
-    def worth(option: ridesim.Option) -> float:
-        """The option's money, less that of the time until the ride after it."""
-        place = option["to"], part
-        return option["net"] - earned / worked * (option["minutes"] + waited[place] / won[place])
-
-    values = [worth(option) for option in turn["options"]]
-    return values.index(max(values))
+def features(option: ridesim.Option) -> list[float]:
+    return [1, option["action"] == "go", option["action"] == "take", option["net"] / 100, option["minutes"] / 60]
 
 
-ridesim.serve(lambda tick: [decide(tick, turn) for turn in tick.turns])
+def value(x: list[float]) -> float:
+    return sum(weight * feature for weight, feature in zip(weights, x, strict=True))
+
+
+def decide(turn: ridesim.Turn, frozen: bool) -> ridesim.Decision:
+    options = [features(option) for option in turn["options"]]
+    best = max(range(len(options)), key=lambda i: value(options[i]))
+    if frozen:
+        return best
+    if turn["stage"] != "starting":
+        future = 0 if turn["stage"] == "ending" else value(options[best])
+        x = previous[turn["driver"]]
+        error = turn["reward"] + 0.5 ** (turn["minutes"] / HALF_LIFE_MINUTES) * future - value(x)
+        weights[:] = [weight + ALPHA * error * feature for weight, feature in zip(weights, x, strict=True)]
+    choice = rng.randrange(len(options)) if rng.random() < EPSILON else best
+    previous[turn["driver"]] = options[choice]
+    probability = EPSILON / len(options) + (1 - EPSILON) * (choice == best)
+    return {"option": choice, "probability": probability, "reason": "best" if choice == best else "exploring"}
+
+
+ridesim.serve(lambda tick: [decide(turn, tick.frozen) for turn in tick.turns])
