@@ -91,14 +91,38 @@ func TestARunOutlivesARestartOfTheServer(t *testing.T) {
 	wantSaid(t, run, "reconnected")
 }
 
+// startCluster starts three servers, each with some more configuration.
+func startCluster(t *testing.T, config string) (urls []string, nodes []*process) {
+	routes := []string{freeAddress(t), freeAddress(t), freeAddress(t)}
+	for i, route := range routes {
+		urls = append(urls, freeAddress(t))
+		nodes = append(nodes, startServer(t, urls[i], fmt.Sprintf("server_name: node%d\ncluster { name: test, listen: %q, routes: [nats://%s] }\n%s",
+			i, route, strings.Join(routes, ", nats://"), config)))
+	}
+	return urls, nodes
+}
+
+func TestAStudyOutlivesOneNodeOfThreeAndAWorker(t *testing.T) {
+	if t.Parallel(); testing.Short() {
+		t.Skip("it waits for elections")
+	}
+	urls, nodes := startCluster(t, "jetstream: true")
+	nodes[0].await(t, "metadata leader")
+	victim := startWorker(t, urls[0])
+	compare := strings.Fields("compare q --json --drivers 20 --train-days 20 --test-days 1")
+	study := start(t, command(t, append(compare, "--nats", urls[0])...))
+	victim.await(t, "running a replicate").kill()
+	nodes[0].kill()
+	startWorker(t, urls[1])
+	want, err := command(t, compare...).Output()
+	if <-study.ended; err != nil || !strings.HasSuffix(study.String(), string(want)) {
+		t.Errorf("got %s, want %s (%v)", study, want, err)
+	}
+}
+
 func TestARunOutlivesOneNodeOfThree(t *testing.T) {
 	t.Parallel()
-	urls, routes := []string{freeAddress(t), freeAddress(t), freeAddress(t)}, []string{freeAddress(t), freeAddress(t), freeAddress(t)}
-	var nodes []*process
-	for i, url := range urls {
-		config := fmt.Sprintf("cluster { name: test, listen: %q, routes: [nats://%s] }", routes[i], strings.Join(routes[:i+1], ", nats://"))
-		nodes = append(nodes, startServer(t, url, config))
-	}
+	urls, nodes := startCluster(t, "")
 	// Each is told of one node, and learns of the others from it.
 	near := startWorker(t, urls[0])
 	startWorker(t, urls[1])

@@ -94,9 +94,10 @@ func describeOptions(v *drivers.View) []jsonOption {
 	options := make([]jsonOption, len(v.Options))
 	for i, o := range v.Options {
 		j := jsonOption{Action: o.Verb.String(), To: o.To, ToName: v.Map.Places[o.To].Name, Minutes: rounded(o.Minutes), Net: rounded(o.Net)}
-		if o.Verb == event.Go {
+		switch o.Verb {
+		case event.Go:
 			j.Km = km(v.Map.Leg(v.Zone, o.To).Metres)
-		} else if o.Verb == event.Take {
+		case event.Take:
 			offer := v.Offers[o.Offer]
 			pickup := v.Map.Leg(v.Zone, offer.Origin).Metres
 			pickupMinutes, _ := v.Drive(v.Zone, offer.Origin)

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"ridesim/drivers"
 	"ridesim/event"
 	"ridesim/internal/engine"
 	"ridesim/internal/scenario"
@@ -64,6 +65,9 @@ func TestBothFormsGiveTheEventsOfDirectCalls(t *testing.T) {
 	for _, sets := range [][]string{
 		{"drivers=20", "adoption=0.5", "prices.subscription=25", "prices.commission=0.15"},
 		{"drivers=10", "policy=q:pooled=true"},
+		{"drivers=3", "policy=wanderer"},
+		{"drivers=20", "requests_per_day=3000", "market.dispatch=batch", "market.surge_cap=2", "market.tick_seconds=100", "market.rider_cancel_rate=0.05"},
+		{"drivers=20", "policy=rebalance"},
 	} {
 		s := resolve(t, sets...)
 		direct, _, err := engine.Direct(s.Setup())
@@ -147,6 +151,43 @@ func TestABadReplyNamesTheAgentAndTheDecision(t *testing.T) {
 		}).Day(t.Context(), 1)
 		if text := fmt.Sprint(err); !strings.HasPrefix(text, "day 1: agent mine, driver 1's decision at ") || !strings.Contains(text, want) {
 			t.Errorf("%s: got %v, want %q", reply, err, want)
+		}
+	}
+}
+
+// A wanderer drives to a zone that is not among her options, or panics.
+type wanderer struct {
+	Panics bool `toml:"panics" json:"panics"`
+}
+
+func (w *wanderer) Decide(v *drivers.View) event.Decision {
+	if w.Panics {
+		return event.Certain(v.Options[len(v.Options)].Action)
+	}
+	return event.Decision{Action: event.Action{Verb: event.Go, Zone: (v.Zone + 100) % event.Zone(v.Map.Zones())}, Probability: 0.3}
+}
+
+func init() {
+	drivers.Register(drivers.Kind{Name: "wanderer", New: func() drivers.Policy { return &wanderer{} }})
+}
+
+func TestAPolicysPanicFailsItsRunAndNotItsHost(t *testing.T) {
+	for _, form := range []Form{Binary, JSON} {
+		_, err := over(t, resolve(t, "drivers=2", "policy=wanderer:panics=true"), form, new(Host).Answer).Day(t.Context(), 1)
+		if text := fmt.Sprint(err); !strings.Contains(text, "index out of range") || !strings.Contains(text, "protocol_test.go:") {
+			t.Errorf("form %d: got %v", form, err)
+		}
+	}
+}
+
+func TestAHostRefusesWhatItCannotRead(t *testing.T) {
+	briefed := new(Host)
+	over(t, resolve(t, "drivers=2"), Binary, briefed.Answer)
+	for _, host := range []*Host{new(Host), briefed} {
+		for _, message := range []string{"", "?", "t", "qq", "b{}", "{", `{"type":"tock"}`, `{"type":"tick","turns":[{"driver":1,"zone":9999}]}`} {
+			if reply := string(host.Answer([]byte(message))); !strings.HasPrefix(reply, "-") && !strings.HasPrefix(reply, `{"error"`) || strings.Contains(reply, "panic") {
+				t.Errorf("%q: got %q", message, reply)
+			}
 		}
 	}
 }
