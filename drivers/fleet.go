@@ -21,6 +21,7 @@ type Fleet struct {
 	// OnUpdate, if set before a shift starts, sees each update of its driver's table.
 	OnUpdate func(*learner.Update)
 
+	moves   [][]move // by zone
 	groups  []*group
 	drivers []driver
 
@@ -28,9 +29,9 @@ type Fleet struct {
 	date event.Date
 	key  exact.Key
 	heat []event.Heat
-	// views are reused from turn to turn, and warmth keeps the compiler from dropping early reads.
+	// views are reused from turn to turn.
 	views  [batch]View
-	warmth uint64
+	warmer learner.Warmer
 }
 
 // A driver is one driver's mind.
@@ -46,7 +47,7 @@ func NewFleet(m *city.Map, plan Plan, r Range) (*Fleet, error) {
 	if r.Len() == 0 || r.Within(plan.Everyone()) != r {
 		return nil, fmt.Errorf("the fleet has drivers 1 to %d, not %d to %d", plan.Drivers(), r.First.Number(), r.End)
 	}
-	f := &Fleet{Map: m, Plan: plan, Range: r, drivers: make([]driver, r.Len())}
+	f := &Fleet{Map: m, Plan: plan, Range: r, moves: listMoves(m), drivers: make([]driver, r.Len())}
 	for i := range plan.Groups {
 		g, err := f.newGroup(i)
 		if err != nil {
@@ -94,7 +95,7 @@ func (f *Fleet) Borrow() *Fleet {
 }
 
 func (f *Fleet) clone(copyOf func(*learner.Table) *learner.Table) *Fleet {
-	c := &Fleet{Map: f.Map, Plan: f.Plan, Range: f.Range, day: f.day, date: f.date, key: f.key, heat: slices.Clip(f.heat)}
+	c := &Fleet{Map: f.Map, Plan: f.Plan, Range: f.Range, moves: f.moves, day: f.day, date: f.date, key: f.key, heat: slices.Clip(f.heat)}
 	c.drivers = slices.Clone(f.drivers)
 	for _, original := range f.groups {
 		g := *original

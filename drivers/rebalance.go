@@ -20,9 +20,5 @@ func (p *rebalance) Decide(v *View) event.Decision {
 	if !v.Advised {
 		return p.stay.Decide(v)
 	}
-	move := event.Action{Verb: event.Go, Zone: v.Advice}
-	if v.index(move) < 0 {
-		v.list(event.Go, 0, v.Advice)
-	}
-	return event.Certain(move)
+	return event.Certain(event.Action{Verb: event.Go, Zone: v.Advice})
 }

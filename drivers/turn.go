@@ -22,14 +22,13 @@ func (f *Fleet) Answer(tick *event.Tick, decisions []event.Decision) error {
 			}
 		}
 		for i := range turns {
-			f.warmth += f.driver(turns[i].Driver).agent.Warm()
+			f.warmer.Agent(&f.driver(turns[i].Driver).agent)
 		}
 		for i := range turns {
 			f.prepare(&f.views[i], &turns[i], nil, false)
+			f.warmer.Note(f.views[i].agent, &f.views[i].menu)
 		}
-		for i := range turns {
-			f.warmth += f.views[i].agent.WarmCells(&f.views[i].menu)
-		}
+		f.warmer.Read()
 		for i := range turns {
 			f.conclude(&f.views[i], nil, &decisions[i])
 		}
@@ -117,7 +116,14 @@ func (f *Fleet) look(v *View, t *event.Turn, forced *event.Action) {
 	v.minutesPerSecond = float64(f.Map.Pace(f.date, t.Time).Slowed(v.Heat.Slowdown)) * (1.0 / 60 / 1000)
 	v.costPerMetre = f.Plan.CostPerKm * (1.0 / 1000)
 	v.key = f.key.With(int(t.Driver)<<32 | int(t.Time))
-	v.listOptions(forced)
+	if t.Stage == event.Offered {
+		v.listOptions(nil)
+	} else {
+		v.listOptions(f.moves[t.Zone])
+	}
+	if forced != nil && forced.Verb == event.Go {
+		v.index(*forced)
+	}
 	if d.agent.Table != nil {
 		estimates := append(v.menu.Options, make([]learner.Estimate, len(v.Options))...)
 		if v.menu.Options = estimates; !d.group.learner.Estimate(v, estimates) {

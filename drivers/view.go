@@ -2,6 +2,7 @@ package drivers
 
 import (
 	"math"
+	"slices"
 
 	"ridesim/city"
 	"ridesim/event"
@@ -42,56 +43,65 @@ type Option struct {
 
 // Drive returns the usual minutes and running cost from one zone to another, at this hour and in this weather.
 func (v *View) Drive(from, to event.Zone) (minutes, cost float64) {
-	leg := v.Map.Leg(from, to)
+	return v.drive(v.Map.Leg(from, to))
+}
+
+func (v *View) drive(leg city.Leg) (minutes, cost float64) {
 	return float64(float64(leg.Seconds) * v.minutesPerSecond), float64(float64(leg.Metres) * v.costPerMetre)
 }
 
 // MinutesLeft returns the time until her shift ends.
 func (v *View) MinutesLeft() float64 { return (v.Until - v.Time).Minutes() }
 
-// list adds a legal action to the options.
-func (v *View) list(verb event.Verb, offer uint8, zone event.Zone) {
-	v.Options = append(v.Options, Option{})
-	o := &v.Options[len(v.Options)-1]
-	o.Verb, o.Offer, o.Zone = verb, offer, zone
-	switch verb {
-	case event.Go:
-		minutes, cost := v.Drive(v.Zone, zone)
-		o.To, o.Minutes, o.Net = zone, minutes, -cost
-	case event.Take:
-		ride := &v.Offers[offer]
-		pickupMinutes, pickupCost := v.Drive(v.Zone, ride.Origin)
-		minutes, cost := v.Drive(ride.Origin, ride.Destination)
-		o.To, o.Minutes, o.Net = ride.Destination, pickupMinutes+minutes, ride.Pay.Units()-pickupCost-cost
-	default:
-		o.To = v.Zone
-	}
+// A move is one of the map's moves with its leg, so that a zone's are read together.
+type move struct {
+	to  event.Zone
+	leg city.Leg
 }
 
-// listOptions lists the usual options, and an action that is forced on her if it is not among them.
-func (v *View) listOptions(forced *event.Action) {
-	v.Options = v.Options[:0]
-	v.list(event.Wait, 0, 0)
-	if v.Stage != event.Offered {
-		for _, z := range v.Map.Moves[v.Zone] {
-			v.list(event.Go, 0, z)
+func listMoves(m *city.Map) [][]move {
+	moves := make([][]move, m.Zones())
+	for from, zones := range m.Moves {
+		for _, to := range zones {
+			moves[from] = append(moves[from], move{to, m.Leg(event.Zone(from), to)})
 		}
 	}
-	for i := range v.Offers {
-		v.list(event.Take, uint8(i), 0)
-	}
-	if forced != nil && v.index(*forced) < 0 {
-		v.list(forced.Verb, forced.Offer, forced.Zone)
-	}
+	return moves
 }
 
+// listOptions lists waiting, some moves and the offers.
+func (v *View) listOptions(moves []move) {
+	n := 1 + len(moves) + len(v.Offers)
+	options := slices.Grow(v.Options[:0], n)[:n]
+	options[0] = Option{To: v.Zone}
+	for i, m := range moves {
+		v.setMove(&options[1+i], m)
+	}
+	for i, ride := range v.Offers {
+		pickupMinutes, pickupCost := v.Drive(v.Zone, ride.Origin)
+		minutes, cost := v.Drive(ride.Origin, ride.Destination)
+		o := &options[1+len(moves)+i]
+		o.Verb, o.Offer, o.Zone = event.Take, uint8(i), 0
+		o.To, o.Minutes, o.Net = ride.Destination, pickupMinutes+minutes, ride.Pay.Units()-pickupCost-cost
+	}
+	v.Options = options
+}
+
+func (v *View) setMove(o *Option, m move) {
+	minutes, cost := v.drive(m.leg)
+	o.Verb, o.Offer, o.Zone, o.To, o.Minutes, o.Net = event.Go, 0, m.to, m.to, minutes, -cost
+}
+
+// index returns the option that is a legal action, and first adds it if it is a move beyond the usual ones.
 func (v *View) index(a event.Action) int {
 	for i := range v.Options {
 		if v.Options[i].Action == a {
 			return i
 		}
 	}
-	return -1
+	v.Options = append(v.Options, Option{})
+	v.setMove(&v.Options[len(v.Options)-1], move{a.Zone, v.Map.Leg(v.Zone, a.Zone)})
+	return len(v.Options) - 1
 }
 
 // Best picks the option with the highest score, and settles a tie by a draw.

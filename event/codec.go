@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"math/bits"
 )
 
 // ErrMalformed reports bytes that are not the canonical encoding of anything.
@@ -21,6 +22,12 @@ func put[N number](b []byte, n N) []byte {
 		v >>= 7
 	}
 	return append(b, byte(v))
+}
+
+// putSmall is put for a number below 2¹⁴, such as a zone, whose length no branch predictor could guess.
+func putSmall[N number](b []byte, n N) []byte {
+	long := (0x7f - uint32(n)) >> 31
+	return append(b, byte(n)|byte(long<<7), byte(uint32(n)>>7))[:len(b)+1+int(long)]
 }
 
 // A decoder reads canonical bytes. Past a fault it yields zeros, which are
@@ -52,6 +59,15 @@ func (d *decoder) byte() byte {
 
 // int reads what put writes: no number has a second, longer spelling.
 func (d *decoder) int() int32 {
+	// Most numbers take 1 to 3 bytes, and are read with no branch on which.
+	if rest := d.data[d.at:]; len(rest) >= 4 {
+		x := binary.LittleEndian.Uint32(rest)
+		width := uint(bits.TrailingZeros32(^x&0x808080|1<<31)) & 31
+		if x &= 1<<width - 1; width < 24 && x|1 >= 1<<((width-7)&31) {
+			d.at += int(width/8 + 1)
+			return int32(x&0x7f | x>>1&0x3f80 | x>>2&0x1fc000)
+		}
+	}
 	v, n := binary.Uvarint(d.data[d.at:])
 	if n <= 0 || v > math.MaxInt32 || n > 1 && d.data[d.at+n-1] == 0 {
 		d.bad = true

@@ -13,7 +13,7 @@ type drawer struct {
 }
 
 func newDrawer(t *rapid.T) drawer {
-	return drawer{t, rapid.SampledFrom([]int{2, 64, 65, 245, math.MaxUint16 + 1}).Draw(t, "zones")}
+	return drawer{t, rapid.SampledFrom([]int{2, 64, 65, 245, MaxZones}).Draw(t, "zones")}
 }
 
 func (g drawer) below(limit int) int { return rapid.IntRange(0, limit-1).Draw(g.T, "n") }

@@ -53,7 +53,11 @@ func (d *decoder) ints(n int32) []int32 {
 	}
 	list := make([]int32, n)
 	for i := range list {
-		list[i] = d.int()
+		if d.at < len(d.data) && d.data[d.at] < 0x80 {
+			list[i] = int32(d.byte())
+		} else {
+			list[i] = d.int()
+		}
 	}
 	return list
 }

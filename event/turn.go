@@ -101,7 +101,7 @@ func (t *Turn) appendTo(b []byte) []byte {
 	if t.Advised {
 		b = put(put(b, 2*int32(t.Zone)+1), t.Advice)
 	} else {
-		b = put(b, 2*int32(t.Zone))
+		b = putSmall(b, 2*t.Zone)
 	}
 	if last.Result >= Moved {
 		b = put(put(b, last.Cost), last.EmptyMetres)
@@ -116,7 +116,7 @@ func (t *Turn) appendTo(b []byte) []byte {
 		b = put(put(put(put(b, h.Seconds), h.Metres), h.Cost), h.Fee)
 	}
 	for _, o := range t.Offers {
-		b = put(put(put(b, o.Origin), o.Destination), o.Pay)
+		b = put(putSmall(putSmall(b, o.Origin), o.Destination), o.Pay)
 	}
 	return b
 }

@@ -17,6 +17,9 @@ import (
 // A Zone is an index into the city's zones.
 type Zone uint16
 
+// MaxZones bounds the zones that events can name.
+const MaxZones = 1 << 13
+
 // A Driver is an index into the fleet. People count drivers from 1: see Number.
 type Driver int32
 

@@ -43,12 +43,28 @@ func (m *Method) Value(t *Table, e *Estimate) float64 {
 	return m.valueOn(t, e, 0)
 }
 
-func (m *Method) valueOn(t *Table, e *Estimate, side int) float64 {
-	values, sum := t.values[side*m.Cells:], 0.0
-	for _, cell := range e.Cells[:m.Parts] {
-		sum += values[cell]
+// values returns each option's [Method.Value], in the memory of an earlier result.
+func (m *Method) values(reuse []float64, t *Table, options []Estimate) []float64 {
+	values, cells, rate, parts := reuse[:0], t.values, t.rate, m.Parts
+	for i := range options {
+		values = append(values, options[i].value(cells, rate, parts))
 	}
-	return e.Known - float64(e.Minutes*t.rate) + float64(e.Scale*sum)
+	for i := 0; m.sides == 2 && i < len(options); i++ {
+		values[i] = m.Value(t, &options[i])
+	}
+	return values
+}
+
+func (m *Method) valueOn(t *Table, e *Estimate, side int) float64 {
+	return e.value(t.values[side*m.Cells:], t.rate, m.Parts)
+}
+
+func (e *Estimate) value(cells []float64, rate float64, parts int) float64 {
+	sum := 0.0
+	for _, cell := range e.Cells[:parts] {
+		sum += cells[cell]
+	}
+	return e.Known - float64(e.Minutes*rate) + float64(e.Scale*sum)
 }
 
 // Spell adds weight × [Method.Value] to a sum.

@@ -38,10 +38,8 @@ const (
 // Choose values the options and draws one. All its draws follow from key, which
 // must differ between decisions. It changes nothing: see [Agent.Act].
 func (a *Agent) Choose(m *Menu, key exact.Key) Choice {
-	m.key, m.epsilon, m.softmax, m.Values = key, 0, m.softmax[:0], m.Values[:0]
-	for i := range m.Options {
-		m.Values = append(m.Values, a.Value(a.Table, &m.Options[i]))
-	}
+	m.key, m.epsilon, m.softmax = key, 0, m.softmax[:0]
+	m.Values = a.values(m.Values, a.Table, m.Options)
 	m.Best, m.Ties = Argmax(m.Values, key)
 	switch {
 	case a.exploring == 0:

@@ -58,11 +58,12 @@ type Method struct {
 	rule     rule
 	sides    int       // 2 for double Q, which keeps two tables in one
 	byMinute []float64 // the discount for each whole number of minutes
+	steps    []float64 // by visit
 }
 
 // NewMethod checks that the rule and shape exist. Numeric ranges are the caller's to check.
 func NewMethod(s Settings, shape Shape) (*Method, error) {
-	m := &Method{Settings: s, Shape: shape, rule: rules[s.Rule], sides: 1, byMinute: []float64{s.Gamma}}
+	m := &Method{Settings: s, Shape: shape, rule: rules[s.Rule], sides: 1, byMinute: []float64{s.Gamma}, steps: stepSizes(s, shape.Parts)}
 	if m.rule == nil {
 		return nil, fmt.Errorf("there is no learning rule named %q", s.Rule)
 	}
@@ -88,12 +89,14 @@ func (m *Method) Discount(minutes float64) float64 {
 func (m *Method) TableCells() int { return m.sides * m.Cells }
 
 // step returns the share of an error that goes to a cell on its nth visit.
-func (m *Method) step(n uint16) float64 {
-	step := m.Alpha
-	if m.PriorVisits > 0 {
-		step = max(step, min(1, 1/(float64(n)+m.PriorVisits)))
+func (m *Method) step(n uint16) float64 { return m.steps[min(int(n), len(m.steps)-1)] }
+
+// stepSizes lists the step of each visit, until it falls to α.
+func stepSizes(s Settings, parts int) (steps []float64) {
+	for n := 0.0; s.PriorVisits > 0 && n <= math.MaxUint16 && 1/(n+s.PriorVisits) > s.Alpha; n++ {
+		steps = append(steps, min(1, 1/(n+s.PriorVisits))/float64(parts))
 	}
-	return step / float64(m.Parts)
+	return append(steps, s.Alpha/float64(parts))
 }
 
 // exploration returns ε, or the softmax temperature, after so many episodes on a table.

@@ -1,32 +1,70 @@
 package learner
 
-import "math"
+import (
+	"math"
+	"math/bits"
+	"slices"
+)
 
-// These methods read memory that an agent is about to need, and return a sum of
-// no meaning. A caller with many agents calls one for several agents in a row,
-// so that the processor waits for all of their cache misses at once.
-
-// Warm reads the agent itself and the head of its table, if it has one.
-func (a *Agent) Warm() uint64 {
-	if a.Table == nil {
-		return 0
-	}
-	return uint64(a.last.Cells[0]) + uint64(a.next.Cells[0]) + uint64(len(a.trail)) + uint64(len(a.Table.values)) + a.Table.digest
+// A Warmer brings many agents' memory into the cache together. A large fleet's
+// tables are far out of it, and reads that follow one another closely wait for
+// memory once, not once each.
+type Warmer struct {
+	noted []lines
+	sum   uint64 // of no meaning: it keeps the compiler from dropping the reads
 }
 
-// WarmCells reads the cells behind the next update and behind a menu's options.
-func (a *Agent) WarmCells(m *Menu) (sum uint64) {
+// lines holds one cell from each cache line that an agent will read. Where two
+// lines fall on one slot, one stays cold.
+type lines struct {
+	agent *Agent
+	used  uint64 // a bit for each slot
+	cells [64]int32
+}
+
+const cellsPerLine = 8
+
+func (l *lines) add(used uint64, cells []int32) uint64 {
+	for _, cell := range cells {
+		slot := uint32(cell) / cellsPerLine % 64
+		l.cells[slot], used = cell, used|1<<slot
+	}
+	return used
+}
+
+// Agent reads an agent itself and the head of its table.
+func (w *Warmer) Agent(a *Agent) {
+	if a.Table != nil {
+		w.sum += uint64(a.last.Cells[0]) + uint64(a.next.Cells[0]) + uint64(len(a.trail)) + uint64(len(a.Table.values)) + a.Table.digest
+	}
+}
+
+// Note notes the cells behind an agent's next update and behind a menu's options.
+func (w *Warmer) Note(a *Agent, m *Menu) {
 	if a.Table == nil {
-		return 0
+		return
 	}
-	values, visits, parts := a.Table.values, a.Table.visits, a.Parts
-	for _, cell := range a.last.Cells[:parts] {
-		sum += math.Float64bits(values[cell]) + uint64(visits[cell])
+	w.noted = slices.Grow(w.noted, 1)[:len(w.noted)+1]
+	l, parts, options := &w.noted[len(w.noted)-1], a.Parts, m.Options
+	used := l.add(0, a.last.Cells[:parts])
+	for i := range options {
+		used = l.add(used, options[i].Cells[:parts])
 	}
-	for i := range m.Options {
-		for _, cell := range m.Options[i].Cells[:parts] {
-			sum += math.Float64bits(values[cell])
+	l.agent, l.used = a, used
+}
+
+// Read reads the cells noted, and forgets them.
+func (w *Warmer) Read() {
+	sum := w.sum
+	for i := range w.noted {
+		l := &w.noted[i]
+		values, visits := l.agent.Table.values, l.agent.Table.visits
+		for used := l.used; used != 0; used &= used - 1 {
+			sum += math.Float64bits(values[l.cells[bits.TrailingZeros64(used)%64]])
+		}
+		for _, cell := range l.agent.last.Cells[:l.agent.Parts] {
+			sum += uint64(visits[cell])
 		}
 	}
-	return sum
+	w.noted, w.sum = w.noted[:0], sum
 }
