@@ -16,6 +16,18 @@ import (
 // tick, which only a large shard earns back.
 const driversPerShard = 25_000
 
+func (o Options) shards(drivers, workers int) int {
+	return cmp.Or(o.Shards, max(workers, 1+(drivers-1)/driversPerShard))
+}
+
+// ShardsHere counts the shards of a fleet that this process would host.
+func (o Options) ShardsHere(drivers int) int {
+	if o.Workers > 0 {
+		return 0
+	}
+	return o.shards(drivers, 0)
+}
+
 // A crew is the links to all who drive in one run.
 type crew struct {
 	Options
@@ -33,7 +45,7 @@ func (c *crew) hire(ctx context.Context, whole protocol.Brief) (shards []engine.
 			return nil, err
 		}
 	}
-	for _, part := range Partition(whole.Plan, cmp.Or(c.Shards, max(len(c.workers), 1+(whole.Plan.Drivers()-1)/driversPerShard))) {
+	for _, part := range Partition(whole.Plan, c.shards(whole.Plan.Drivers(), len(c.workers))) {
 		shard, err := c.brief(ctx, protocol.Brief{Map: whole.Map, Plan: whole.Plan, Drivers: part})
 		if err != nil {
 			return nil, err
