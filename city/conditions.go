@@ -28,7 +28,7 @@ type Spell struct {
 func (s *Spell) Covers(t event.Time) bool { return s.From <= t && t < s.To }
 
 // Conditions draws a day's demand level and rain, from a key that is specific to the seed and the date.
-func (m *Model) Conditions(key exact.Key, date event.Date) Conditions {
+func (m *Model) Conditions(key Key, date event.Date) Conditions {
 	c := Conditions{Date: date, Level: key.For("level").LogNormal(m.City.Demand.DailySpread)}
 	if rain := &m.City.Rain; key.For("rain").Float() < rain.chance(date) {
 		from := event.AtClock(m.rainStarts.Draw(key.For("rain hour")), key.For("rain minute").Below(60))

@@ -15,7 +15,7 @@ type Crowd struct {
 // Crowd appends a crowd's riders from a given moment on, in no order. They come
 // from and go to the places that the zone's own riders go to. On one key a larger
 // crowd has the same riders and some more.
-func (m *Model) Crowd(dst []Rider, key exact.Key, c Crowd, from event.Time) []Rider {
+func (m *Model) Crowd(dst []Rider, key Key, c Crowd, from event.Time) []Rider {
 	for leaving, mean := range [...]float64{c.Arriving, c.Leaving} {
 		people := key.For("rider").With(leaving)
 		for i := range exact.NewPoisson(mean).Draw(key.For("count").With(leaving)) {

@@ -41,7 +41,7 @@ func (c *City) Build() (*Model, error) {
 		rainStarts:   c.Rain.starts(),
 	}
 	for i := range m.noise {
-		m.noise[i] = exact.Key(uint64(2*i+1) << (63 - noiseBits)).LogNormal(c.Travel.Spread)
+		m.noise[i] = Key(uint64(2*i+1) << (63 - noiseBits)).LogNormal(c.Travel.Spread)
 	}
 	mean := exact.Sum(m.noise[:]) / float64(len(m.noise))
 	for i := range m.noise {
@@ -51,10 +51,10 @@ func (c *City) Build() (*Model, error) {
 }
 
 // Noise returns the factor, of mean 1, by which one drive's time differs from the usual.
-func (m *Model) Noise(key exact.Key) float64 { return m.noise[key>>(64-noiseBits)] }
+func (m *Model) Noise(key Key) float64 { return m.noise[key>>(64-noiseBits)] }
 
 // Home draws the zone that a driver lives in, by population.
-func (m *Model) Home(key exact.Key) event.Zone { return event.Zone(m.homes.Draw(key)) }
+func (m *Model) Home(key Key) event.Zone { return event.Zone(m.homes.Draw(key)) }
 
 func (c *City) demands() []float64 { return c.column(func(z *Zone) float64 { return z.Demand }) }
 

@@ -13,7 +13,7 @@ type Rider struct {
 	Time                event.Time
 	Origin, Destination event.Zone
 	// Key is her stable identity, from which later draws about her derive.
-	Key exact.Key
+	Key Key
 }
 
 // Riders appends the day's riders from a given moment on, in order of time.
@@ -21,7 +21,7 @@ type Rider struct {
 //
 // A rider is keyed by her minute and her place in it, so on one key more demand
 // brings the same riders and some more.
-func (m *Model) Riders(dst []Rider, key exact.Key, c *Conditions, perWeekday float64, from event.Time) []Rider {
+func (m *Model) Riders(dst []Rider, key Key, c *Conditions, perWeekday float64, from event.Time) []Rider {
 	counts, people := key.For("count"), key.For("rider")
 	mean, arrivals := 0.0, exact.NewPoisson(0)
 	for start := from - from%event.Hour; start < event.DayLength; start += event.Hour {
@@ -48,7 +48,7 @@ func (m *Model) Riders(dst []Rider, key exact.Key, c *Conditions, perWeekday flo
 }
 
 // fillMinute draws one minute's riders, and sorts them by counting those in each second.
-func (m *Model) fillMinute(riders []Rider, minute exact.Key, hour *hourlyDemand, start event.Time) {
+func (m *Model) fillMinute(riders []Rider, minute Key, hour *hourlyDemand, start event.Time) {
 	var slots [60]int32
 	for i := range riders {
 		slots[minute.With(i).Below(60)]++
@@ -66,7 +66,7 @@ func (m *Model) fillMinute(riders []Rider, minute exact.Key, hour *hourlyDemand,
 }
 
 // destination weights the origin's usual destinations by 1 + tide × jobs, by rejection.
-func (m *Model) destination(rider exact.Key, origin int, tide float64) event.Zone {
+func (m *Model) destination(rider Key, origin int, tide float64) event.Zone {
 	table, ceiling := m.destinations[origin], 1+math.Abs(tide)
 	for draw := 2; ; draw += 2 {
 		to := table.Draw(rider.With(draw))

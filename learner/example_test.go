@@ -3,7 +3,6 @@ package learner_test
 import (
 	"fmt"
 
-	"ridesim/internal/exact"
 	"ridesim/learner"
 )
 
@@ -17,7 +16,7 @@ func Example() {
 	agent := learner.Agent{Method: method, Table: method.NewTable()}
 	var menu learner.Menu
 	for episode := range 500 {
-		key := exact.NewKey(1, "example").With(episode)
+		key := learner.NewKey(1, "example").With(episode)
 		agent.Begin(learner.Training)
 		for state, step := 0, 0; state < 2; step++ {
 			menu.Options = append(menu.Options[:0], learner.Cell(2*state), learner.Cell(2*state+1))

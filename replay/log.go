@@ -2,6 +2,17 @@
 // alone. It samples no demand and matches no ride: it feeds the logged steps to
 // the code that the live drivers ran, and checks each table against the digest
 // that the run logged.
+//
+// [Open] a log, then ask it:
+//
+//   - [Log.Fold] for tables and curves, day by day;
+//   - [Log.Day] for the events themselves;
+//   - [Log.Highlights] and [Log.Find] for shifts and decisions worth a look;
+//   - [Log.Shift] for one shift, with each option, update and its [Ledger];
+//   - [Log.Blame] for the past rewards behind one value.
+//
+// [Compare] finds where two logs part. An int that names a driver or a day counts
+// from 1, as on the command line; an [event.Driver] counts from 0.
 package replay
 
 import (
@@ -19,7 +30,7 @@ type Log struct {
 	Map  *city.Map
 	Plan drivers.Plan
 
-	journal   *journal.Log
+	journal   Journal
 	relearned bool
 }
 
@@ -37,8 +48,19 @@ func Open(path string) (*Log, error) {
 	return l, nil
 }
 
+// A Journal is the storage beneath a [Log]. Most programs want [Open] instead.
+type Journal interface {
+	Header() event.Header
+	Days() int
+	Complete() bool
+	Link(day int) (event.Digest, error)
+	// Read visits, in order, the blocks of a day that want accepts.
+	Read(day int, want func(kind event.Kind, part int) bool, visit func(event.Block) error) error
+	Close() error
+}
+
 // From reads a journal that is open already, such as that of a run in progress.
-func From(j *journal.Log) (l *Log, err error) {
+func From(j Journal) (l *Log, err error) {
 	l = &Log{journal: j}
 	if l.Map, err = city.ParseMap(j.Header().Map); err != nil {
 		return nil, err
