@@ -64,7 +64,7 @@ linters:
         journal:
           list-mode: lax
           files: ["${config-path}/internal/journal/**", "!$test"]
-          allow: [ridesim/event]
+          allow: [ridesim/event, ridesim/internal/atomicfile]
           deny: *layout
         bus:
           list-mode: lax

@@ -77,3 +77,22 @@ func TestMissingFolderIsNamed(t *testing.T) {
 		}
 	}
 }
+
+func TestPublishWithoutHardLinks(t *testing.T) {
+	noLinks := func(string, string) error { return errors.ErrUnsupported }
+	dir := t.TempDir()
+	draft, path := filepath.Join(dir, "draft"), filepath.Join(dir, "run.db")
+	if err := os.WriteFile(draft, []byte("first"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	if err := publish(draft, path, noLinks); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(draft, []byte("second"), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	err := publish(draft, path, noLinks)
+	if got, _ := os.ReadFile(path); !errors.Is(err, fs.ErrExist) || string(got) != "first" {
+		t.Fatalf("got %v, and the file says %q", err, got)
+	}
+}

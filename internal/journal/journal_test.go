@@ -202,19 +202,6 @@ func TestCreateNeverOverwrites(t *testing.T) {
 	}
 }
 
-func TestPublishWithoutHardLinks(t *testing.T) {
-	noLinks := func(string, string) error { return errors.ErrUnsupported }
-	dir := t.TempDir()
-	draft, path := filepath.Join(dir, "draft"), filepath.Join(dir, "run.db")
-	must(t, os.WriteFile(draft, []byte("first"), 0o666))
-	must(t, publish(draft, path, noLinks))
-	must(t, os.WriteFile(draft, []byte("second"), 0o666))
-	err := publish(draft, path, noLinks)
-	if got, _ := os.ReadFile(path); !errors.Is(err, fs.ErrExist) || string(got) != "first" {
-		t.Fatalf("got %v, and the file says %q", err, got)
-	}
-}
-
 func TestLargeHeader(t *testing.T) {
 	h := event.Header{Map: make([]byte, 3*pieceBytes), Tables: bytes.Repeat(noise(1, 1001), maxQueueBytes/1000)}
 	path := filepath.Join(t.TempDir(), "run.db")
