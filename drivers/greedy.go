@@ -8,7 +8,9 @@ func init() {
 		Does: "maximises expected net earnings per minute over the next ride",
 		Sees: seesEverything,
 		New: func() Policy {
-			return &greedy{Smoothing: DefaultSmoothing(), LongestWait: 50, Choosiness: 0.62, MoveMargin: -0.025, HomeWorth: 0.87}
+			return &greedy{
+				Smoothing: DefaultSmoothing(), LongestWait: 50, SurgeWeight: 0.1, Choosiness: 0.62, MoveMargin: -0.025, HomeWorth: 0.87,
+			}
 		},
 	})
 }
@@ -21,6 +23,7 @@ const seesEverything = "offers, heat map, place, clock, home, shift end"
 type greedy struct {
 	Smoothing
 	LongestWait float64 `toml:"longest_wait" json:"longest_wait" min:"1" max:"1440" doc:"the minutes that the heat map's waits are bent toward"`
+	SurgeWeight float64 `toml:"surge_weight" json:"surge_weight" min:"0" max:"10" doc:"the share of a zone's surge that she expects to last until her next ride"`
 	Choosiness  float64 `toml:"choosiness" json:"choosiness" min:"0" max:"5" doc:"she declines an offer that pays less per minute than this share of what waiting promises"`
 	MoveMargin  float64 `toml:"move_margin" json:"move_margin" min:"-1" max:"1" doc:"the share by which the ride after a move is marked down, or up if negative"`
 	HomeWorth   float64 `toml:"home_worth" json:"home_worth" min:"0" max:"5" doc:"the price of a minute of the drive home, as a share of what a minute of a typical ride pays"`
@@ -32,7 +35,7 @@ func (g *greedy) Decide(v *View) event.Decision {
 		net, minutes, trust, last := o.Net, o.Minutes, 1.0, o.Minutes >= left
 		if o.Verb != event.Take {
 			rideNet, rideMinutes := v.TypicalRide(o.To)
-			if o.Verb == event.Go {
+			if rideNet += float64(g.SurgeWeight * v.SurgePay(o.To)); o.Verb == event.Go {
 				rideNet *= 1 - g.MoveMargin
 			}
 			wait, chance := soften(outlook.Around(o.To).Wait, g.LongestWait), 1.0
@@ -55,4 +58,9 @@ func (g *greedy) homeSaving(v *View, from event.Zone) float64 {
 	minutesNow, costNow := v.Drive(v.Zone, v.Home)
 	minutes, cost := v.Drive(from, v.Home)
 	return costNow - cost + g.HomeWorth*rideNet*(minutesNow-minutes)/max(rideMinutes, 1)
+}
+
+// soften bends a wait toward a limit. A long wait on the heat map is mostly noise, or ends when the hour changes.
+func soften(wait float32, limit float64) float64 {
+	return float64(wait) * limit / (float64(wait) + limit)
 }

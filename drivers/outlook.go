@@ -34,7 +34,6 @@ const (
 type Outlook struct {
 	zones []zoneOutlook
 	near  [][nearZones]neighbour
-	city  Prospect
 }
 
 // A Prospect is what the heat maps say of waiting somewhere.
@@ -64,9 +63,6 @@ func (v *View) Outlook(s *Smoothing) *Outlook {
 	return &g.outlooks.ready[index]
 }
 
-// City returns the prospect of the city as a whole.
-func (o *Outlook) City() Prospect { return o.city }
-
 // Around returns the prospect of a zone and its surroundings.
 func (o *Outlook) Around(z event.Zone) Prospect {
 	if p := o.zones[z].around; p.Wait > 0 {
@@ -82,18 +78,16 @@ func (o *Outlook) gather(z event.Zone) Prospect {
 		demand += float32(n.weight * other.demand)
 		supply += float32(n.weight * other.supply)
 	}
-	o.zones[z].around = prospect(demand, supply)
+	o.zones[z].around = Prospect{demand, (supply + herself) / demand}
 	return o.zones[z].around
 }
 
-func prospect(demand, supply float32) Prospect { return Prospect{demand, (supply + herself) / demand} }
-
-// TypicalRide returns the net money and the minutes of the app's average ride, with its pickup, from a zone.
+// TypicalRide returns the net money and the minutes of the app's average ride, with its pickup, from a zone and before surge.
 func (v *View) TypicalRide(z event.Zone) (net, minutes float64) {
 	// The zone's own roads stand in for the unknown route.
 	pickupMinutes, pickupCost := v.Drive(z, z)
 	legs := 1 + float64(v.Heat.TypicalMetres)/float64(max(v.Map.Leg(z, z).Metres, 1))
-	return v.Heat.TypicalPay.Units() + v.SurgePay(z) - float64(legs*pickupCost), float64(legs * pickupMinutes)
+	return v.Heat.TypicalPay.Units() - float64(legs*pickupCost), float64(legs * pickupMinutes)
 }
 
 // SurgePay returns what a zone's surge adds to the pay of the app's average ride.
@@ -141,15 +135,12 @@ func (o *outlooks) extend(m *city.Map, s *Smoothing, heat []event.Heat) {
 func (o *outlooks) smooth(next *Outlook, before []zoneOutlook, h *event.Heat) {
 	const perMinute = float32(event.Minute) / float32(event.HeatInterval)
 	demandKeep, supplyKeep := o.demandKeep, o.supplyKeep
-	var allDemand, allSupply float32
 	for z := range next.zones {
 		demand, supply := float32(float32(h.Requests[z])*perMinute)+leastDemand, float32(h.Free[z])+leastSupply
 		demand = float32(demandKeep*before[z].demand) + float32((1-demandKeep)*demand)
 		supply = float32(supplyKeep*before[z].supply) + float32((1-supplyKeep)*supply)
 		next.zones[z] = zoneOutlook{demand: demand, supply: supply}
-		allDemand, allSupply = allDemand+demand, allSupply+supply
 	}
-	next.city = prospect(allDemand, allSupply)
 }
 
 // surroundings returns each zone, then those nearest to it, with their weights. Unused places weigh nothing.
@@ -173,9 +164,4 @@ func surroundings(m *city.Map, reachMinutes float64) [][nearZones]neighbour {
 		}
 	}
 	return all
-}
-
-// soften bends a wait toward a limit. A long wait on the heat map is mostly noise, or ends when the hour changes.
-func soften(wait float32, limit float64) float64 {
-	return float64(wait) * limit / (float64(wait) + limit)
 }

@@ -1,9 +1,8 @@
 package drivers
 
 import (
-	"fmt"
+	"math"
 
-	"ridesim/city"
 	"ridesim/event"
 	"ridesim/learner"
 )
@@ -14,70 +13,79 @@ func init() {
 		Does: "learns what each place is worth, and chooses offers and moves by where they lead",
 		Sees: seesEverything,
 		New: func() Policy {
-			return &q{Smoothing: DefaultSmoothing(), Settings: learner.Settings{
-				Rule: "q-learning", Alpha: 0.02, PriorVisits: 4, Gamma: 1, HalfLife: 180, RateWindow: 5000,
-				Explore: "epsilon", Epsilon: 0.05, EpsilonMin: 0.005, Temperature: 5, TemperatureMin: 1, Decay: 0.95,
-			}}
+			return &q{
+				Settings: learner.Settings{
+					Rule: "q-learning", Alpha: 0.01, PriorVisits: 10, Gamma: 1, HalfLife: 90, RateWindow: 10000,
+					Explore: "epsilon", Epsilon: 0.05, EpsilonMin: 0.005, Temperature: 5, TemperatureMin: 1, Decay: 0.95,
+				},
+				Smoothing: DefaultSmoothing(), WaitWeight: 8, HomeWeight: 0.6, Courtesy: 5.5, HomeHorizon: 58, SurgeWeight: 0.1,
+			}
 		},
 	})
 }
 
-// q values an option as what it pays, less the worth of its time, plus the
-// worth of where and when it leaves her. That last part is learned, as the sum
-// of a few small tables, because one big one would starve.
+// q values an option as what it pays, less the price of its minutes, plus the
+// worth of where and when it leaves her. That worth starts as a guess from the
+// heat map and the way home, which her table learns to correct: see qcells.go.
 type q struct {
 	learner.Settings
 	Smoothing
+	WaitWeight  float64 `toml:"wait_weight" json:"wait_weight" min:"0" max:"100" doc:"her starting guess of the minutes lost in a place, for each doubling of its wait on the heat map"`
+	SurgeWeight float64 `toml:"surge_weight" json:"surge_weight" min:"0" max:"10" doc:"her starting guess of the share of a place's surge pay that she will collect"`
+	HomeWeight  float64 `toml:"home_weight" json:"home_weight" min:"0" max:"100" doc:"how many minutes a minute of the drive home counts for, with no other driver near"`
+	Courtesy    float64 `toml:"courtesy" json:"courtesy" min:"0" max:"100" doc:"what that rises by in a crowd, where another driver will take any ride that she leaves"`
+	HomeHorizon float64 `toml:"home_horizon" json:"home_horizon" min:"1" max:"1440" doc:"the minutes before her shift ends at which the drive home counts by half"`
+	ZonesOnly   bool    `toml:"zones_only" json:"zones_only" doc:"always take the best-paying offer, and learn only where to be"`
 }
-
-const (
-	slots      = 8 // of three hours
-	waitLevels = 8 // of the heat map's wait
-	leftLevels = 8 // of the time left in her shift
-	homeLevels = 8 // of the drive home
-	waitCell   = 0
-	homeCell   = waitCell + waitLevels
-	regionCell = homeCell + leftLevels*homeLevels
-)
 
 func (p *q) Learning() learner.Settings { return p.Settings }
-
-func (p *q) Layout(m *city.Map) (cells, parts int) {
-	return regionCell + m.Regions*slots + m.Zones(), 4
-}
 
 func (p *q) Decide(v *View) event.Decision { return v.BestOffer() }
 
 func (p *q) Estimate(v *View, estimates []learner.Estimate) bool {
-	outlook, zoneCell := v.Outlook(&p.Smoothing), regionCell+v.Map.Regions*slots
+	if p.ZonesOnly && len(v.Offers) > 0 {
+		return false
+	}
+	outlook, shiftLeft, now := v.Outlook(&p.Smoothing), v.MinutesLeft(), v.Time.Minutes()
+	homeWeight := p.HomeWeight + float64(p.Courtesy*crowding(outlook.Around(v.Zone)))
+	horizon := float64(p.HomeHorizon * p.HomeHorizon)
 	for i := range v.Options {
-		o := &v.Options[i]
-		left := v.MinutesLeft() - o.Minutes
+		o, e := &v.Options[i], &estimates[i]
+		left := max(shiftLeft-o.Minutes, 0)
+		// As her shift runs out, the drive home counts for more, and the next ride for less.
+		ending := horizon / (horizon + float64(left*left))
 		homeMinutes, homeCost := v.Drive(o.To, v.Home)
-		if left <= 0 {
-			estimates[i] = learner.Estimate{Known: o.Net - homeCost, Minutes: o.Minutes + homeMinutes}
+		e.Known = o.Net - float64(ending*homeCost)
+		e.Minutes = o.Minutes + float64(ending*homeWeight*homeMinutes)
+		if left == 0 {
 			continue
 		}
-		wait, scale := min(float64(outlook.Around(o.To).Wait), left, 30), v.Discount(o.Minutes)
-		slot := min(int(v.Time.Minutes()+o.Minutes)/180, slots-1)
-		estimates[i] = learner.Estimate{Known: o.Net, Minutes: o.Minutes + float64(scale*wait/2), Scale: scale, Cells: [learner.MaxParts]int32{
-			int32(waitCell + min(int(wait/4), waitLevels-1)),
-			int32(homeCell + min(int(left/30), leftLevels-1)*homeLevels + min(int(homeCost/10), homeLevels-1)),
-			int32(regionCell + slot*v.Map.Regions + int(v.Map.Places[o.To].Region)),
-			int32(zoneCell + int(o.To)),
-		}}
+		wait := doublings(outlook.Around(o.To).Wait)
+		e.Known += float64((1 - ending) * p.SurgeWeight * v.SurgePay(o.To))
+		e.Minutes += float64((1 - ending) * p.WaitWeight * wait)
+		e.Scale = v.Discount(o.Minutes)
+		e.Cells[0] = waitCell(deedOf(v, o), wait)
+		e.Cells[1] = homeCell(left, homeMinutes)
+		e.Cells[2] = regionCell(v.Map.Places[o.To].Region, now+o.Minutes)
+		e.Cells[3] = zoneCell(v.Map, o.To)
 	}
 	return true
 }
 
-func (p *q) CellName(m *city.Map, cell int) string {
-	switch zoneCell := regionCell + m.Regions*slots; {
-	case cell >= zoneCell:
-		return "being in " + m.Places[cell-zoneCell].Name
-	case cell >= regionCell:
-		return fmt.Sprintf("region %d from %s", (cell-regionCell)%m.Regions+1, (event.Time((cell-regionCell)/m.Regions) * 3 * event.Hour).Clock())
-	case cell >= homeCell:
-		return fmt.Sprintf("%d+ min left, distance from home level %d", (cell-homeCell)/homeLevels*30, (cell-homeCell)%homeLevels)
-	}
-	return fmt.Sprintf("a wait of %d+ min on the heat map", 4*cell)
+// crowding rises from 0 toward 1 as the free drivers around her come to
+// outnumber both a handful and ten minutes' requests.
+func crowding(p Prospect) float64 {
+	const handful, minutes = 8, 10
+	drivers := float32(p.Wait * p.Demand)
+	return float64(drivers / (drivers + handful + float32(minutes*p.Demand)))
+}
+
+// shortWait is the wait, in minutes, below which one place is about as good as another.
+const shortWait = 2.5
+
+// doublings returns log₂(1 + wait/shortWait), in straight lines between powers
+// of two. It reads the float's bits, which is quick and the same on every machine.
+func doublings(wait float32) float64 {
+	const one = 127 << 23
+	return float64(float64(math.Float32bits(1+float32(wait*(1/shortWait)))-one) * (1.0 / (1 << 23)))
 }
