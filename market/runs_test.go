@@ -245,3 +245,33 @@ func BenchmarkCity(b *testing.B) {
 		})
 	}
 }
+
+func TestDriversSeeThePrice(t *testing.T) {
+	for _, policy := range []string{"greedy", "q"} {
+		s := with(t, "policy="+policy)
+		dear := s.Model.Moves[100][0]
+		goers := func(price int32) (n int) {
+			each := func(value int32) []int32 { return slices.Repeat([]int32{value}, s.Model.Zones()) }
+			heat := event.Heat{Requests: each(5), Free: each(1), Surge: each(100), Slowdown: 100, TypicalPay: 15000, TypicalMetres: 8000}
+			heat.Surge[dear] = price
+			fleet, err := drivers.NewFleet(s.Model.Map, s.Plan, s.Plan.Everyone())
+			if err != nil {
+				t.Fatal(err)
+			}
+			fleet.Dawn(1, s.StartDate, slices.Repeat([]event.Heat{heat}, 100))
+			for id := range event.Driver(s.Drivers) {
+				d, err := fleet.Decide(&event.Turn{Driver: id, Time: 8 * event.Hour, Stage: event.Starting, Zone: 100, ShiftEnd: 17 * event.Hour})
+				if err != nil {
+					t.Fatal(err)
+				}
+				if d.Action == (event.Action{Verb: event.Go, Zone: dear}) {
+					n++
+				}
+			}
+			return n
+		}
+		if flat, surged := goers(100), goers(1000); 2*flat > s.Drivers || 2*surged < s.Drivers {
+			t.Errorf("%s: %d drivers go next door at the tariff, and %d at ten times that", policy, flat, surged)
+		}
+	}
+}
