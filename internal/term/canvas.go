@@ -16,7 +16,7 @@ func newCanvas(columns int) (c canvas) {
 }
 
 // draw joins evenly spaced heights, where 0 is the middle of the last row and 1 of the first.
-func (c canvas) draw(heights []float64, dotted bool) {
+func (c canvas) draw(heights []float64) {
 	dots := 2 * len(c[0])
 	depth := func(height float64) int { return int(math.Round(1.25 + (1-height)*4*(chartRows-1))) }
 	known := func(i int) bool { return i >= 0 && i < len(heights) && finite(heights[i]) }
@@ -25,20 +25,18 @@ func (c canvas) draw(heights []float64, dotted bool) {
 		switch {
 		case !known(i):
 		case known(i + 1):
-			c.line(x, y, spread(i+1, len(heights), dots), depth(heights[i+1]), dotted)
+			c.line(x, y, spread(i+1, len(heights), dots), depth(heights[i+1]))
 		case !known(i - 1):
 			c[y/4][x/2] = '●'
 		}
 	}
 }
 
-func (c canvas) line(x0, y0, x1, y1 int, dotted bool) {
+func (c canvas) line(x0, y0, x1, y1 int) {
 	steps := max(x1-x0, y1-y0, y0-y1, 1)
 	for i := range steps + 1 {
 		along := func(from, to int) int { return from + int(math.Round(float64((to-from)*i)/float64(steps))) }
-		if x := along(x0, x1); !dotted || x%2 == 0 {
-			c.dot(x, along(y0, y1))
-		}
+		c.dot(along(x0, x1), along(y0, y1))
 	}
 }
 

@@ -3,7 +3,6 @@ package term
 import (
 	"io"
 	"math"
-	"slices"
 	"strings"
 )
 
@@ -21,29 +20,16 @@ type Chart struct {
 	// Format spells a label of the vertical axis, given the decimals that tell
 	// labels apart. Nil means plain numbers.
 	Format func(value float64, decimals int) string
-	Series []Series // the first is a line; a second is dotted
-}
-
-// A Series is one curve. Named series are listed beside the title.
-type Series struct {
-	Name   string
 	Values []float64
 }
 
 // Write prints the chart, or nothing if there are no values.
 func (c Chart) Write(w io.Writer) error {
-	count := 0
-	for _, s := range c.Series {
-		count = max(count, len(s.Values))
-	}
 	// Labels take their room from the plot and the plot's means set the labels, so
 	// the means are taken first, at a width that any labels leave.
-	points := min(count, chartWidth*4/3)
-	curves := make([][]float64, len(c.Series))
-	for i, s := range c.Series {
-		curves[i] = means(s.Values, count, points)
-	}
-	low, high := bounds(slices.Concat(curves...))
+	count := len(c.Values)
+	curve := means(c.Values, min(count, chartWidth*4/3))
+	low, high := bounds(curve)
 	if low > high {
 		return nil
 	}
@@ -51,15 +37,15 @@ func (c Chart) Write(w io.Writer) error {
 	labels, margin := c.labels(bottom, step)
 
 	plot := newCanvas(max(chartWidth-margin-2, chartWidth/2))
-	for i, curve := range curves {
-		heights := make([]float64, points)
-		for j, value := range curve {
-			heights[j] = (value - bottom) / (chartSteps * step)
-		}
-		plot.draw(heights, i > 0)
+	for i, value := range curve {
+		curve[i] = (value - bottom) / (chartSteps * step)
 	}
+	plot.draw(curve)
 
-	lines := c.heading()
+	var lines []string
+	if c.Title != "" {
+		lines = append(lines, Safe(c.Title))
+	}
 	for row, label := range labels {
 		edge := " │"
 		if label != "" {
@@ -72,19 +58,6 @@ func (c Chart) Write(w io.Writer) error {
 	return writeLines(w, append(lines,
 		padding("", margin)+" └"+rule,
 		padding(name, margin)+name+"  "+numbers))
-}
-
-func (c Chart) heading() []string {
-	line := Safe(c.Title)
-	for i, s := range c.Series {
-		if s.Name != "" {
-			line += "   " + []string{"⠒⠒⠒ ", "⠂⠂⠂ "}[min(i, 1)] + Safe(s.Name)
-		}
-	}
-	if line == "" {
-		return nil
-	}
-	return []string{strings.TrimSpace(line)}
 }
 
 // labels returns the vertical axis from the top, and the columns it needs.
@@ -144,7 +117,7 @@ func ruler(count, columns int) (rule, numbers string) {
 // Sparkline draws values as one line of bars, at most columns wide.
 func Sparkline(values []float64, columns int) string {
 	bars := []rune("▁▂▃▄▅▆▇█")
-	values = means(values, len(values), min(len(values), columns))
+	values = means(values, min(len(values), columns))
 	low, high := bounds(values)
 	line := make([]rune, len(values))
 	for i, value := range values {
@@ -160,12 +133,11 @@ func Sparkline(values []float64, columns int) string {
 	return string(line)
 }
 
-// means shrinks count places, of which values fill the first, to n means.
-// A mean of no finite values is NaN.
-func means(values []float64, count, n int) []float64 {
+// means shrinks values to n means. A mean of no finite values is NaN.
+func means(values []float64, n int) []float64 {
 	out, seen := make([]float64, n), make([]float64, n)
 	for i, value := range values {
-		if at := i * n / count; finite(value) {
+		if at := i * n / len(values); finite(value) {
 			seen[at]++
 			out[at] += (value - out[at]) / seen[at]
 		}

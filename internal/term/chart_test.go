@@ -6,12 +6,12 @@ import (
 	"testing"
 )
 
-func curve(n int, at func(share float64) float64) Series {
+func curve(n int, at func(share float64) float64) []float64 {
 	values := make([]float64, n)
 	for i := range values {
 		values[i] = at(float64(i) / float64(n))
 	}
-	return Series{Values: values}
+	return values
 }
 
 func learning(share float64) float64 { return 143 - 40*math.Exp(-5*share) + 2*math.Sin(90*share) }
@@ -28,7 +28,7 @@ func TestChartsKeepTheirFrame(t *testing.T) {
 	for name, shape := range shapes {
 		for _, n := range []int{1, 2, 7, 100, 10_000} {
 			var out strings.Builder
-			if err := (Chart{XLabel: "day", Series: []Series{curve(n, shape)}}).Write(&out); err != nil {
+			if err := (Chart{XLabel: "day", Values: curve(n, shape)}).Write(&out); err != nil {
 				t.Fatal(err)
 			}
 			lines := strings.Split(strings.TrimSuffix(out.String(), "\n"), "\n")
@@ -44,9 +44,9 @@ func TestChartsKeepTheirFrame(t *testing.T) {
 }
 
 func TestEmptyChartPrintsNothing(t *testing.T) {
-	for _, series := range [][]Series{nil, {{}}, {{Values: []float64{math.NaN()}}}} {
+	for _, values := range [][]float64{nil, {}, {math.NaN()}} {
 		var out strings.Builder
-		if err := (Chart{Series: series}).Write(&out); err != nil || out.Len() > 0 {
+		if err := (Chart{Values: values}).Write(&out); err != nil || out.Len() > 0 {
 			t.Errorf("got %q, %v", &out, err)
 		}
 	}

@@ -68,7 +68,7 @@ func (a *app) chartEarnings(log *replay.Log, perHour []float64) error {
 		title, perHour = title+", mean of the last 7 days", replay.WeeklyMean(perHour)
 	}
 	return term.Chart{
-		Title: title, XLabel: "day", Series: []term.Series{{Values: perHour}},
+		Title: title, XLabel: "day", Values: perHour,
 		Format: func(v float64, decimals int) string { return term.Money(log.Map.Currency, v, decimals) },
 	}.Write(a.out)
 }
