@@ -55,6 +55,15 @@ func (m *Map) Find(name string) (event.Zone, error) {
 	return 0, fmt.Errorf("%s has no place called %.60q; the nearest names are %s", m.Name, name, nearestNames(wanted, append(names, others...)))
 }
 
+// Handle returns text from which Find gives a zone: its name, or its id if another zone answers to that.
+func (m *Map) Handle(zone event.Zone) string {
+	place := &m.Places[zone]
+	if found, err := m.Find(place.Name); err != nil || found != zone {
+		return place.ID
+	}
+	return place.Name
+}
+
 // nearestNames lists the labels most like a folded name: first those that contain it.
 func nearestNames(wanted string, labels []label) string {
 	wanted = fmt.Sprintf("%.60s", wanted)

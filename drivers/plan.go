@@ -82,6 +82,14 @@ func (p Plan) Members(group int) (r Range) {
 	return r
 }
 
+// GroupOf returns the index of the group of one of the plan's drivers.
+func (p Plan) GroupOf(id event.Driver) (group int) {
+	for group < len(p.Groups)-1 && !p.Members(group).Has(id) {
+		group++
+	}
+	return group
+}
+
 // TableBytes returns the memory that the whole fleet's Q-tables take.
 func (p Plan) TableBytes(m *city.Map) (bytes int64, err error) {
 	f, err := NewFleet(m, p, Range{0, 1})

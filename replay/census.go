@@ -81,14 +81,12 @@ func (l *Log) Census() (*Census, error) {
 func (c *Census) count(day *event.Day, shift *event.Shift, work event.Work) {
 	id, today := shift.Steps[0].Driver, c.on(day.Number)
 	*today = append((*today)[:id], earnings{work.Net(), work.Hours()})
-	for i := range c.groups {
-		if id == 0 {
+	if id == 0 {
+		for i := range c.groups {
 			c.groups[i] = append(c.groups[i], event.Work{})
 		}
-		if c.log.Plan.Members(i).Has(id) {
-			c.groups[i][day.Number-1].Add(work)
-		}
 	}
+	c.groups[c.log.Plan.GroupOf(id)][day.Number-1].Add(work)
 }
 
 func (c *Census) on(day int) *[]earnings {

@@ -2,7 +2,7 @@ package replay
 
 import (
 	"context"
-	"fmt"
+	"errors"
 
 	"ridesim/drivers"
 	"ridesim/event"
@@ -85,8 +85,8 @@ func (f *Fold) Next() (*event.Day, error) {
 	var sum tally
 	f.work = f.work[:0]
 	for id := f.Fleet.First; id < f.Fleet.End; id++ {
-		if err := f.relive(day, id); err != nil {
-			return nil, fmt.Errorf("day %d, driver %d: %w", day.Number, id.Number(), err)
+		if err := f.pass(day, One(id).Drivers); err != nil {
+			return nil, err
 		}
 		if f.part.Drivers.Has(id) {
 			work := f.shift.Work()
@@ -119,7 +119,7 @@ func (f *Fold) relive(day *event.Day, id event.Driver) error {
 		return err
 	}
 	if table != tape.Table() && !f.log.relearned {
-		return fmt.Errorf("her rebuilt Q-table is not the one that the run logged: this program's learner differs from the one that wrote the log")
+		return errors.New("her rebuilt Q-table is not the one that the run logged: this program's learner differs from the one that wrote the log")
 	}
 	tape.SetTable(table)
 	return nil

@@ -1,6 +1,9 @@
 package replay
 
-import "ridesim/learner"
+import (
+	"ridesim/internal/exact"
+	"ridesim/learner"
+)
 
 // A Ledger sets a shift's return against her table at dawn:
 //
@@ -55,7 +58,7 @@ func (r *record) ledger(method *learner.Method) (l Ledger, entries []Entry) {
 	weight := 1.0
 	for act := range r.acts {
 		first, end := r.span(act)
-		earned, took := total(rewards[first:end]), total(minutes[first:end])
+		earned, took := exact.Sum(rewards[first:end]), exact.Sum(minutes[first:end])
 		discount := method.Discount(took)
 		l.UsualPay += weight * l.Rate * took
 		entries[first].ChoiceCost = weight * (taken[act] - best[act])
@@ -84,11 +87,4 @@ func (r *record) dawnValues(method *learner.Method) (best, taken []float64) {
 		}
 	}
 	return best, taken
-}
-
-func total(values []float64) (sum float64) {
-	for _, v := range values {
-		sum += v
-	}
-	return sum
 }

@@ -151,12 +151,8 @@ func (l *Log) overview(day *event.Day, r *record, method *learner.Method) (Overv
 	first, last := &r.steps[0], &r.steps[len(r.steps)-1]
 	work := (&event.Shift{Steps: r.steps}).Work()
 	ledger, entries := r.ledger(method)
-	group := 0
-	for !l.Plan.Members(group).Has(first.Driver) {
-		group++
-	}
 	return Overview{
-		Driver: first.Driver.Number(), Day: day.Number, Date: day.Date, Policy: l.Plan.Groups[group].Policy,
+		Driver: first.Driver.Number(), Day: day.Number, Date: day.Date, Policy: l.Plan.Groups[l.Plan.GroupOf(first.Driver)].Policy,
 		Home: l.Map.Places[first.Zone].Name, HomeIndex: first.Zone, Start: first.Time.Clock(), End: (last.Time + last.Homeward.Seconds).Clock(),
 		Hours: work.Hours(), Rides: work.Rides, Net: work.Net(), NetPerHour: work.NetPerHour(), HasTable: method != nil, Ledger: ledger,
 	}, entries

@@ -1,11 +1,8 @@
 package replay
 
 import (
-	"math"
-
 	"ridesim/drivers"
 	"ridesim/event"
-	"ridesim/internal/exact"
 )
 
 // A Summary is a run's result. The live run and its replay build it with the same code.
@@ -76,16 +73,4 @@ func Sum(days []Point) (t event.Totals) {
 		t.Add(days[i].Totals)
 	}
 	return t
-}
-
-// WeeklyMean smooths a daily figure over the week up to each day, which takes
-// out the swing of weekends. It is NaN until there is a whole week.
-func WeeklyMean(daily []float64) []float64 {
-	means := make([]float64, len(daily))
-	for i := range means {
-		if means[i] = math.NaN(); i >= 6 {
-			means[i] = exact.Sum(daily[i-6:i+1]) / 7
-		}
-	}
-	return means
 }

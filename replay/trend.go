@@ -1,5 +1,11 @@
 package replay
 
+import (
+	"math"
+
+	"ridesim/internal/exact"
+)
+
 // week is the period of the swing in demand, in days.
 const week = 7
 
@@ -12,16 +18,11 @@ type Trend struct {
 
 // NewTrend returns the trend of one figure of some days.
 func NewTrend[T any](days []T, figure func(T) float64) Trend {
-	t := Trend{Daily: make([]float64, len(days)), Weekly: make([]float64, max(len(days)-week+1, 0))}
+	daily := make([]float64, len(days))
 	for i := range days {
-		t.Daily[i] = figure(days[i])
+		daily[i] = figure(days[i])
 	}
-	for i := range t.Weekly {
-		for _, v := range t.Daily[i : i+week] {
-			t.Weekly[i] += v / week
-		}
-	}
-	return t
+	return Trend{daily, WeeklyMean(daily)[min(len(days), week-1):]}
 }
 
 // Trends returns each figure of a curve, under its key in [Progress].
@@ -43,4 +44,16 @@ func FirstAndLastWeek[T any](curve []T) [][]T {
 		return [][]T{curve}
 	}
 	return [][]T{curve[:week], curve[len(curve)-week:]}
+}
+
+// WeeklyMean smooths a daily figure over the week up to each day, which takes
+// out the swing of weekends. It is NaN until there is a whole week.
+func WeeklyMean(daily []float64) []float64 {
+	means := make([]float64, len(daily))
+	for i := range means {
+		if means[i] = math.NaN(); i >= week-1 {
+			means[i] = exact.Sum(daily[i+1-week:i+1]) / week
+		}
+	}
+	return means
 }

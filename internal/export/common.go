@@ -25,7 +25,7 @@ func (l *layout[R]) day(of func(*R) dateline) {
 func (l *layout[R]) driver(j *Job, of func(*R) event.Driver) {
 	policies := labels(len(j.log.Plan.Groups), func(i int) string { return j.log.Plan.Groups[i].Policy })
 	l.add("driver", integer, "", "her number, from 1", func(r *R) int64 { return int64(of(r).Number()) })
-	l.add("policy", policies, "", "the policy that she follows", func(r *R) int64 { return int64(j.group(of(r))) })
+	l.add("policy", policies, "", "the policy that she follows", func(r *R) int64 { return int64(j.log.Plan.GroupOf(of(r))) })
 }
 
 func zoneNames(m *city.Map) kind {

@@ -174,11 +174,3 @@ func (j *Job) learn(ctx context.Context, fold *replay.Fold, visit func(*event.Da
 	}
 	return nil
 }
-
-// group returns the index of a driver's group in the plan.
-func (j *Job) group(id event.Driver) (group int) {
-	for !j.log.Plan.Members(group).Has(id) {
-		group++
-	}
-	return group
-}

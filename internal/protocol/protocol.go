@@ -44,11 +44,4 @@ type Brief struct {
 }
 
 // Agent returns the name of the outside agent who drives the shard, or "" if built-in policies do.
-func (b Brief) Agent() string {
-	for i, g := range b.Plan.Groups {
-		if b.Plan.Members(i).Has(b.Drivers.First) {
-			return g.Agent()
-		}
-	}
-	return ""
-}
+func (b Brief) Agent() string { return b.Plan.Groups[b.Plan.GroupOf(b.Drivers.First)].Agent() }

@@ -14,7 +14,7 @@ import (
 // change is KEY=VALUE for all of them, or POLICY.KEY=VALUE for one policy.
 func AdjustLearners(plan drivers.Plan, m *city.Map, sets []string) (_ drivers.Plan, err error) {
 	plan.Groups = slices.Clone(plan.Groups)
-	if !slices.ContainsFunc(plan.Groups, func(g drivers.Group) bool { return g.Learns }) {
+	if !plan.Learns() {
 		return plan, errors.New("no driver in this log has a Q-table, so there is nothing to relearn")
 	}
 	for _, set := range sets {

@@ -61,15 +61,12 @@ func (d debugger) shiftCommandOf(driver, day int) string {
 // forkCommandOf spells the fork in which she takes an option.
 func (d debugger) forkCommandOf(id replay.DecisionID, o *replay.Option) string {
 	command := d.command("fork", id)
-	switch place := d.log.Map.Places[o.ToIndex]; {
+	switch {
 	case o.Offer != nil:
 		return fmt.Sprintf("%s --accept %d", command, o.Offer.Number)
 	case o.Verb == "wait":
 		return command + " --" + o.Action // wait, or decline
 	default:
-		if zone, err := d.log.Map.Find(place.Name); err != nil || zone != o.ToIndex {
-			place.Name = place.ID // another zone has its name
-		}
-		return command + " --go " + term.Quote(place.Name)
+		return command + " --go " + term.Quote(d.log.Map.Handle(o.ToIndex))
 	}
 }

@@ -5,7 +5,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ridesim/event"
 	"ridesim/internal/origin"
 	"ridesim/internal/scenario"
 	"ridesim/replay"
@@ -81,13 +80,4 @@ func withLog(body func(cmd *cobra.Command, log *replay.Log, path string) error) 
 		defer log.Close()
 		return body(cmd, log, args[0])
 	}
-}
-
-// parseClock reads a time of day as people type it.
-func parseClock(text string) (event.Time, error) {
-	t, err := event.ParseClock(text)
-	if err != nil {
-		return 0, usageError{err}
-	}
-	return t, nil
 }

@@ -42,7 +42,7 @@ move are worth, after a day's learning and with that day's heat maps.`,
 			}
 			id, badDriver := log.Driver(row.Driver)
 			zone, badZone := log.Map.Find(row.Zone)
-			at, badTime := parseClock(row.Time)
+			at, badTime := event.ParseClock(row.Time)
 			if err := cmp.Or(badDriver, badZone, badTime, log.CheckDay(row.Day)); err != nil {
 				return usageError{err}
 			}
