@@ -56,9 +56,6 @@ func (l *Log) Fold(part Part) (*Fold, error) {
 	return &Fold{Fleet: fleet, Curve: []Progress{}, Summary: NewSummary(), log: l, part: part}, fleet.LoadTables(l.Header().Tables)
 }
 
-// One returns the part that is one driver's history.
-func One(id event.Driver) Part { return Part{Drivers: drivers.Range{First: id, End: id + 1}} }
-
 // Days counts the days folded.
 func (f *Fold) Days() int { return len(f.Curve) }
 

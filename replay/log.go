@@ -156,3 +156,6 @@ func (l *Log) Decode(shift *event.Shift, day *event.Day, id event.Driver) error 
 	}
 	return nil
 }
+
+// One returns the part that is one driver's history.
+func One(id event.Driver) Part { return Part{Drivers: drivers.Range{First: id, End: id + 1}} }

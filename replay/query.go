@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"ridesim/city"
 	"ridesim/event"
 )
 
@@ -70,33 +69,6 @@ func (l *Log) worker(number, day int) (event.Driver, error) {
 	return id, nil
 }
 
-// An Occasion is one decision in brief: when and where it was made, what she did, and what came of it.
-type Occasion struct {
-	ID DecisionID `json:"id"`
-	// Time is on the clock, and Seconds counts from dawn.
-	Time      string     `json:"time"`
-	Seconds   event.Time `json:"seconds"`
-	Zone      string     `json:"zone"`
-	ZoneIndex event.Zone `json:"zone_index"`
-	Action    string     `json:"action"`
-	// Why is best, tie or exploring.
-	Why string `json:"why"`
-	// Outcome is waited, lost, moved, rode or cancelled.
-	Outcome string `json:"outcome"`
-	// Reward is the net money until her next turn. The shift's last decision bears the trip home.
-	Reward float64 `json:"reward"`
-}
-
-// Occasions lists the decisions of a shift on a day.
-func Occasions(m *city.Map, day int, shift *event.Shift) []Occasion {
-	r := record{day: day, steps: shift.Steps}
-	occasions := make([]Occasion, r.decisions())
-	for k := range occasions {
-		occasions[k] = r.occasion(m, k)
-	}
-	return occasions
-}
-
 // Step returns the step of a decision. It rebuilds no table.
 func (l *Log) Step(id DecisionID) (*event.Step, error) {
 	driver, err := l.worker(id.Driver, id.Day)
@@ -115,17 +87,4 @@ func (l *Log) Step(id DecisionID) (*event.Step, error) {
 		return nil, err
 	}
 	return &shift.Steps[id.N-1], nil
-}
-
-// Describe spells an action that answers a turn.
-func Describe(m *city.Map, t *event.Turn, a event.Action) string {
-	switch {
-	case a.Verb == event.Go:
-		return "go to " + m.Places[a.Zone].Name
-	case a.Verb == event.Take:
-		return "ride to " + m.Places[t.Offers[a.Offer].Destination].Name
-	case a.Verb == event.Wait && len(t.Offers) > 0:
-		return "decline"
-	}
-	return a.Verb.String()
 }

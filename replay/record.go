@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"ridesim/city"
 	"ridesim/drivers"
 	"ridesim/event"
 	"ridesim/learner"
@@ -150,16 +149,6 @@ func (r *record) rewardParts(decision int) RewardParts {
 	return RewardParts{
 		Fare: next.Last.Fare.Units(), Fee: (-next.Last.Fee - next.Homeward.Fee).Units(),
 		RunningCost: (-next.Last.Cost).Units(), TripHome: (-next.Homeward.Cost).Units(),
-	}
-}
-
-func (r *record) occasion(m *city.Map, decision int) Occasion {
-	step := &r.steps[decision]
-	reward, _ := r.reward(decision)
-	return Occasion{
-		ID: r.id(decision), Time: step.Time.Clock(), Seconds: step.Time, Zone: m.Places[step.Zone].Name, ZoneIndex: step.Zone,
-		Action: Describe(m, &step.Turn, step.Decision.Action), Why: step.Decision.Reason.String(),
-		Outcome: r.steps[decision+1].Last.Result.String(), Reward: reward,
 	}
 }
 

@@ -1,13 +1,9 @@
 package experiment
 
 import (
-	"math"
-	"slices"
-
 	"gonum.org/v1/gonum/stat"
 
 	"ridesim/event"
-	"ridesim/internal/engine"
 )
 
 // Figures describe a fleet's test days: the score, and the figures that show at whose cost it came.
@@ -76,45 +72,6 @@ func meanFunnel(runs []Replicate) (s event.Stages) {
 		*share.Value = stat.Mean(each(runs, func(r Replicate) float64 { return *r.result.Funnel.Shares()[i].Value }), nil)
 	}
 	return s
-}
-
-// A tally sums test days.
-type tally struct {
-	event.Totals
-	byDriver []event.Work
-	days     int
-}
-
-func (t *tally) add(day *engine.Report) {
-	t.Add(day.Totals)
-	for i, work := range day.Work {
-		t.byDriver[i].Add(work)
-	}
-	t.days++
-}
-
-func (t *tally) figures() Figures {
-	incomes := each(t.byDriver, event.Work.NetPerHour)
-	slices.Sort(incomes)
-	return Figures{
-		NetPerHour: t.NetPerHour(), ServedShare: t.ServedShare(), WaitMinutes: t.WaitMinutes(), EmptyShare: t.EmptyShare(),
-		P10PerHour: incomes[(len(incomes)-1)/10], Gini: gini(incomes),
-		MeanFare: float64(t.Fare) / float64(100*max(t.Rides, 1)), FeesPerDay: float64(t.Fee) / float64(100*t.days),
-	}
-}
-
-// gini returns the Gini coefficient of sorted incomes. It divides by their
-// absolute sum, which keeps it from 0 to 1 when some drivers make a loss.
-func gini(sorted []float64) float64 {
-	var gaps, size float64
-	for i, income := range sorted {
-		gaps += float64(float64(2*i+1-len(sorted)) * income)
-		size += math.Abs(income)
-	}
-	if size == 0 {
-		return 0
-	}
-	return gaps / (float64(len(sorted)) * size)
 }
 
 func each[T, U any](items []T, f func(T) U) []U {

@@ -152,3 +152,14 @@ func (j *junction) follow(ctx context.Context, b *branch, action event.Action, s
 
 // never is later than any turn.
 const never event.Time = 1<<31 - 1
+
+// gains subtracts in hundredths, so that no change gives exactly 0.
+func gains(logged, forked *branch) (driver, others, fleet float64) {
+	less := func(a, b event.Work) event.Work {
+		return event.Work{Fare: a.Fare - b.Fare, Fee: a.Fee - b.Fee, Cost: a.Cost - b.Cost}
+	}
+	hers, theirs := less(forked.hers, logged.hers), less(forked.others, logged.others)
+	both := hers
+	both.Add(theirs)
+	return hers.Net(), theirs.Net(), both.Net()
+}

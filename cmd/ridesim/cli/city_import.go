@@ -127,8 +127,7 @@ func (a *app) sayImport(r importResult) error {
 	}
 	a.say("")
 	a.say("Wrote %s: %s, from the trips of %s to %s.", r.Out, plural(r.Zones, "zone"), r.FirstDate, r.LastDate)
-	t := term.NewTable(term.Left(""), term.Left(""))
-	t.Indent = "  "
+	t := indented(term.Left(""), term.Left(""))
 	t.Row("trips a day", fmt.Sprintf("%s on weekdays, %s at weekends", term.Count(int(r.TripsPerWeekday+0.5)), term.Count(int(r.TripsPerWeekend+0.5))))
 	t.Row("by hour", "00:00 "+term.Sparkline(r.HourShare, 24)+" 24:00")
 	if r.MeanTripKm != nil {

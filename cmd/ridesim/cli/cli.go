@@ -4,7 +4,6 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -131,44 +130,4 @@ func (a *app) begin(cmd *cobra.Command, _ []string) error {
 	}
 	cmd.SetContext(zerolog.New(zerolog.SyncWriter(lines)).Level(level).With().Timestamp().Logger().WithContext(cmd.Context()))
 	return nil
-}
-
-// print writes a result as JSON if that was asked for, and otherwise calls text.
-func (a *app) print(result any, text func() error) error {
-	if !a.json {
-		return text()
-	}
-	encoder := json.NewEncoder(a.out)
-	encoder.SetEscapeHTML(false)
-	return encoder.Encode(result)
-}
-
-// say prints one line for people.
-func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.out, term.Safe(fmt.Sprintf(format, args...)))
-}
-
-// suggest prints commands to try next, each followed by what it does.
-func (a *app) suggest(commandsAndPurposes ...string) error {
-	a.say("")
-	a.say("Try next:")
-	t := term.NewTable(term.Left(""), term.Left(""))
-	t.Indent = "  "
-	for i := 0; i < len(commandsAndPurposes); i += 2 {
-		t.Row("ridesim "+commandsAndPurposes[i], commandsAndPurposes[i+1])
-	}
-	return t.Write(a.out)
-}
-
-// takes accepts just the named arguments, and names the first that is missing.
-func takes(names ...string) cobra.PositionalArgs {
-	return func(_ *cobra.Command, args []string) error {
-		if len(args) < len(names) {
-			return fmt.Errorf("%s is missing", names[len(args)])
-		}
-		if len(args) > len(names) {
-			return fmt.Errorf("unexpected argument %q", args[len(names)])
-		}
-		return nil
-	}
 }

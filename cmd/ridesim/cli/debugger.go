@@ -26,17 +26,6 @@ func (d debugger) money(v float64) string { return term.Money(d.log.Map.Currency
 
 func (d debugger) signedMoney(v float64) string { return term.SignedMoney(d.log.Map.Currency, v, 2) }
 
-func number(v float64, decimals int) string { return term.Money("", v, decimals) }
-
-func signed(v float64, decimals int) string { return term.SignedMoney("", v, decimals) }
-
-// indented starts a table that sits under a caption.
-func indented(columns ...term.Column) *term.Table {
-	t := term.NewTable(columns...)
-	t.Indent = "  "
-	return t
-}
-
 // weightiest returns up to n items with the largest figures other than 0, whatever their sign.
 func weightiest[T any](items []T, n int, figure func(*T) float64) []T {
 	items = slices.DeleteFunc(slices.Clone(items), func(item T) bool { return figure(&item) == 0 })

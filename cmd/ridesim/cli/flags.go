@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -79,5 +80,18 @@ func withLog(body func(cmd *cobra.Command, log *replay.Log, path string) error) 
 		}
 		defer log.Close()
 		return body(cmd, log, args[0])
+	}
+}
+
+// takes accepts just the named arguments, and names the first that is missing.
+func takes(names ...string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) < len(names) {
+			return fmt.Errorf("%s is missing", names[len(args)])
+		}
+		if len(args) > len(names) {
+			return fmt.Errorf("unexpected argument %q", args[len(names)])
+		}
+		return nil
 	}
 }

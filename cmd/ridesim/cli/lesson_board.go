@@ -67,8 +67,7 @@ func (b *board) table(words int, rows [][]string) {
 			columns[i] = term.Left(heading)
 		}
 	}
-	t := term.NewTable(columns...)
-	t.Indent = "  "
+	t := indented(columns...)
 	for _, row := range rows[1:] {
 		t.Row(row...)
 	}

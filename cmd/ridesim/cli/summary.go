@@ -80,24 +80,3 @@ func describeFleet(log *replay.Log) string {
 	}
 	return strings.Join(parts, " and ")
 }
-
-func dayRange(first, last int) string {
-	if first == last {
-		return fmt.Sprint("day ", first)
-	}
-	return fmt.Sprintf("days %d–%d", first, last)
-}
-
-func plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return term.Count(n) + " " + noun + "s"
-}
-
-func each[T, U any](items []T, figure func(T) U) (values []U) {
-	for _, item := range items {
-		values = append(values, figure(item))
-	}
-	return values
-}
