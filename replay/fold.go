@@ -53,7 +53,7 @@ func (l *Log) Fold(part Part) (*Fold, error) {
 			return nil, err
 		}
 	}
-	return &Fold{Fleet: fleet, Curve: []Progress{}, Summary: NewSummary(), log: l, part: part}, fleet.LoadTables(l.Header().Tables)
+	return &Fold{Fleet: fleet, Curve: []Progress{}, Summary: Summary{Curve: []Point{}}, log: l, part: part}, fleet.LoadTables(l.Header().Tables)
 }
 
 // Days counts the days folded.

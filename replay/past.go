@@ -36,7 +36,7 @@ const shiftsPerChapter = 512
 
 // recall relives a driver's history through a day, both as users number them.
 func (l *Log) recall(ctx context.Context, driver, day int) (*past, error) {
-	id, err := l.worker(driver, day)
+	id, err := l.driverOn(driver, day)
 	if err != nil {
 		return nil, err
 	}

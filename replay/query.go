@@ -60,8 +60,8 @@ func (id DecisionID) within(decisions int) error {
 	return nil
 }
 
-// worker returns the driver of a number, if the log has her shift on a day.
-func (l *Log) worker(number, day int) (event.Driver, error) {
+// driverOn returns the driver of a number, if the log has her shift on a day.
+func (l *Log) driverOn(number, day int) (event.Driver, error) {
 	id, err := l.Driver(number)
 	if err = cmp.Or(err, l.CheckDay(day)); err != nil {
 		return 0, QueryError{err}
@@ -71,7 +71,7 @@ func (l *Log) worker(number, day int) (event.Driver, error) {
 
 // Step returns the step of a decision. It rebuilds no table.
 func (l *Log) Step(id DecisionID) (*event.Step, error) {
-	driver, err := l.worker(id.Driver, id.Day)
+	driver, err := l.driverOn(id.Driver, id.Day)
 	if err != nil {
 		return nil, err
 	}

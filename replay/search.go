@@ -15,7 +15,7 @@ type Scope struct{ Driver, Day int }
 
 func (l *Log) bounds(s Scope) (who drivers.Range, first, last int, err error) {
 	first, last = cmp.Or(s.Day, 1), cmp.Or(s.Day, l.Days(), 1)
-	id, err := l.worker(cmp.Or(s.Driver, 1), last)
+	id, err := l.driverOn(cmp.Or(s.Driver, 1), last)
 	if s.Driver == 0 {
 		return l.Plan.Everyone(), first, last, err
 	}

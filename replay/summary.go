@@ -40,9 +40,6 @@ type Earnings struct {
 	Work       event.Work `json:"-"`
 }
 
-// NewSummary returns the summary of no days.
-func NewSummary() Summary { return Summary{Curve: []Point{}} }
-
 // Add takes in the next day, with its totals and the chain's link after it.
 func (s *Summary) Add(day *event.Day, totals event.Totals, link event.Digest) {
 	s.Digest, s.TablesDigest = link, day.TablesDigest()

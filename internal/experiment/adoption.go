@@ -12,14 +12,14 @@ import (
 
 // An Adoption follows earnings as more of a fleet takes up a policy.
 type Adoption struct {
-	protocol Protocol
+	design Design
 	// arms are in rising order of share. Nobody adopts in the first.
 	arms []Arm
 }
 
 // NewAdoption prepares a study of a scenario's policy among its others. Shares run from 0 to 1; 0 is always among them.
-func NewAdoption(s *scenario.Scenario, shares []float64, p Protocol) (Adoption, error) {
-	a := Adoption{protocol: p}
+func NewAdoption(s *scenario.Scenario, shares []float64, d Design) (Adoption, error) {
+	a := Adoption{design: d}
 	for _, share := range slices.Compact(slices.Sorted(slices.Values(append([]float64{0}, shares...)))) {
 		name := fmt.Sprint("adoption=", share)
 		s, err := s.With(name)
@@ -32,7 +32,7 @@ func NewAdoption(s *scenario.Scenario, shares []float64, p Protocol) (Adoption, 
 		}
 		a.arms = append(a.arms, Arm{name, s})
 	}
-	return a, p.checkArms(a.arms)
+	return a, d.checkArms(a.arms)
 }
 
 // An AdoptionReport is the result of an adoption study.
@@ -66,12 +66,12 @@ type Part struct {
 // Run carries out the study.
 func (a Adoption) Run(ctx context.Context, runner Runner) (*AdoptionReport, error) {
 	cuts := each(a.arms, func(arm Arm) int { return arm.Scenario.Adopters().Len() })
-	byArm, err := a.protocol.measure(ctx, runner, a.arms, func(job *Job, _ *scenario.Scenario) { job.Cuts = cuts })
+	byArm, err := a.design.measure(ctx, runner, a.arms, func(job *Job, _ *scenario.Scenario) { job.Cuts = cuts })
 	if err != nil {
 		return nil, err
 	}
 	s := a.arms[0].Scenario
-	report := &AdoptionReport{Setting: a.protocol.setting(s), Policy: s.Policy, Others: s.Others}
+	report := &AdoptionReport{Setting: a.design.setting(s), Policy: s.Policy, Others: s.Others}
 	for i, runs := range byArm {
 		part := func(drivers int, earned func(Replicate) float64) *Part {
 			if drivers == 0 {

@@ -13,10 +13,10 @@ import (
 var flagKeys = []string{"city", "drivers", "requests_per_day", "policy", "days", "seed"}
 
 // command spells the 'ridesim run' of a replicate's scenario.
-func (p Protocol) command(s *scenario.Scenario) string {
+func (d Design) command(s *scenario.Scenario) string {
 	words, source := []string{"ridesim", "run"}, s.Source()
-	if p.From != nil {
-		words = append(words, "--from", p.From.Path)
+	if d.From != nil {
+		words = append(words, "--from", d.From.Path)
 	}
 	if source.Path != "" {
 		words = append(words, "--scenario", source.Path)
@@ -33,7 +33,7 @@ func (p Protocol) command(s *scenario.Scenario) string {
 		}
 	}
 	for _, name := range slices.Compact(s.Plan.Agents()) {
-		words = append(words, "--agent", name+"="+p.Agents.Commands[name])
+		words = append(words, "--agent", name+"="+d.Agents.Commands[name])
 	}
 	return strings.Join(each(words, term.Quote), " ")
 }

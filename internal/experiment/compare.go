@@ -18,7 +18,7 @@ const maxProbes = 7
 
 // A Comparison sets arms against a baseline, in separate worlds on the same days.
 type Comparison struct {
-	Protocol
+	Design
 	Baseline Arm
 	Arms     []Arm
 	// Checkpoints are the numbers of training days at which the learning curve is

@@ -32,9 +32,9 @@ func arm(t testing.TB, policy string, sets ...string) Arm {
 	return Arm{policy, s}
 }
 
-func compare(t testing.TB, runner Runner, p Protocol, baseline Arm, arms ...Arm) *Report {
+func compare(t testing.TB, runner Runner, p Design, baseline Arm, arms ...Arm) *Report {
 	t.Helper()
-	c := Comparison{Protocol: p, Baseline: baseline, Arms: arms}
+	c := Comparison{Design: p, Baseline: baseline, Arms: arms}
 	must(t, c.Check())
 	report, err := c.Run(t.Context(), runner)
 	must(t, err)
@@ -68,8 +68,8 @@ func throughJSON[T any](v T) (back T) {
 
 func TestResultsDoNotDependOnTheRunner(t *testing.T) {
 	var want *Report
-	for _, runner := range []Runner{Pool{Cores: 1}, Pool{Cores: 7}, Pool{Cores: 7, Bytes: 1}, backwards{}} {
-		got := compare(t, runner, Protocol{Replicates: 2, TrainDays: 3, TestDays: 1}, arm(t, "greedy"), arm(t, "q"))
+	for _, runner := range []Runner{Local{Cores: 1}, Local{Cores: 7}, Local{Cores: 7, Bytes: 1}, backwards{}} {
+		got := compare(t, runner, Design{Replicates: 2, TrainDays: 3, TestDays: 1}, arm(t, "greedy"), arm(t, "q"))
 		if want == nil {
 			want = got
 		} else if !reflect.DeepEqual(got, want) {
@@ -101,8 +101,8 @@ func perHour(work []event.Work) float64 { return event.SumWork(work).NetPerHour(
 func TestLearningAgreesWithPlainRuns(t *testing.T) {
 	for _, policy := range []string{"q", "q:pooled=true", "q-textbook"} {
 		a := arm(t, policy)
-		c := Comparison{Protocol: Protocol{Replicates: 1, TrainDays: 3, TestDays: 2}, Baseline: a, Checkpoints: []int{2, 3, 2}}
-		report, err := c.Run(t.Context(), Pool{})
+		c := Comparison{Design: Design{Replicates: 1, TrainDays: 3, TestDays: 2}, Baseline: a, Checkpoints: []int{2, 3, 2}}
+		report, err := c.Run(t.Context(), Local{})
 		must(t, err)
 		frozenAfter := func(days int) *scenario.Scenario {
 			s, err := a.Scenario.With(fmt.Sprint("freeze_from_day=", days+1))
@@ -128,7 +128,7 @@ func TestLearningAgreesWithPlainRuns(t *testing.T) {
 func TestPoliciesThatDoNotLearnMeetTheSameTestDays(t *testing.T) {
 	for _, sets := range [][]string{nil, {`shocks.downpours=[{day="4", extra_time=1}]`}, {"market.surge_cap=2"}} {
 		a := arm(t, "greedy", sets...)
-		got := compare(t, Pool{}, Protocol{Replicates: 1, TrainDays: 3, TestDays: 2}, a).Baseline
+		got := compare(t, Local{}, Design{Replicates: 1, TrainDays: 3, TestDays: 2}, a).Baseline
 		work := plainRun(t, a.Scenario, 4, 5)
 		near(t, fmt.Sprint("net/hour with ", sets), got.NetPerHour, perHour(work), 0)
 		near(t, "the second lowest income of 20", got.P10PerHour, slices.Sorted(slices.Values(each(work, event.Work.NetPerHour)))[1], 0)
@@ -136,9 +136,9 @@ func TestPoliciesThatDoNotLearnMeetTheSameTestDays(t *testing.T) {
 }
 
 func TestAdoptersAreSetAgainstThemselves(t *testing.T) {
-	study, err := NewAdoption(arm(t, "random", "others=stay").Scenario, []float64{1, 0.25}, Protocol{Replicates: 1, TestDays: 2})
+	study, err := NewAdoption(arm(t, "random", "others=stay").Scenario, []float64{1, 0.25}, Design{Replicates: 1, TestDays: 2})
 	must(t, err)
-	report, err := study.Run(t.Context(), Pool{})
+	report, err := study.Run(t.Context(), Local{})
 	must(t, err)
 	none, some, all := report.Points[0], report.Points[1], report.Points[2]
 	if none.Adopters != nil || all.Others != nil || none.Fleet.Diff != 0 || some.Adopters.Drivers != 5 {
@@ -151,7 +151,7 @@ func TestAdoptersAreSetAgainstThemselves(t *testing.T) {
 }
 
 func oneDay(t testing.TB, sets ...string) Job {
-	p := Protocol{TestDays: 1}
+	p := Design{TestDays: 1}
 	s, err := p.scenario(arm(t, "stay", sets...).Scenario, 0)
 	must(t, err)
 	job, err := p.job("stay", s)
@@ -163,7 +163,7 @@ func TestThePoolKeepsToItsMemory(t *testing.T) {
 	job := oneDay(t)
 	job.Bytes = 40
 	var made, done atomic.Int64
-	must(t, Pool{Cores: 64, Bytes: 100}.Run(t.Context(), Batch{
+	must(t, Local{Cores: 64, Bytes: 100}.Run(t.Context(), Batch{
 		Len: 8,
 		Job: func(int) (Job, error) {
 			if held := made.Add(1) - done.Load(); held > 3 { // two that fit, and this one
@@ -181,7 +181,7 @@ func TestThePoolKeepsToItsMemory(t *testing.T) {
 func TestThePoolStopsAtTheFirstError(t *testing.T) {
 	job, made := oneDay(t), 0
 	job.TestDays = 2
-	err := Pool{Cores: 1}.Run(t.Context(), Batch{Len: 1000, Job: func(int) (Job, error) { made++; return job, nil }})
+	err := Local{Cores: 1}.Run(t.Context(), Batch{Len: 1000, Job: func(int) (Job, error) { made++; return job, nil }})
 	if err == nil || !strings.HasPrefix(err.Error(), "stay, seed 1: ") || made > 3 {
 		t.Errorf("got %v after %d jobs", err, made)
 	}
@@ -194,7 +194,7 @@ func BenchmarkCores(b *testing.B) {
 		b.Run(fmt.Sprint(cores), func(b *testing.B) {
 			defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(cores))
 			for range b.N {
-				compare(b, Pool{}, Protocol{Replicates: 6, TrainDays: 20, TestDays: 7}, baseline, learner)
+				compare(b, Local{}, Design{Replicates: 6, TrainDays: 20, TestDays: 7}, baseline, learner)
 			}
 		})
 	}
@@ -207,7 +207,7 @@ func BenchmarkReplicates(b *testing.B) {
 		b.Run(fmt.Sprint(replicates), func(b *testing.B) {
 			var pool weighed
 			for b.Loop() {
-				compare(b, &pool, Protocol{Replicates: replicates, TrainDays: 3, TestDays: 1}, baseline, learner)
+				compare(b, &pool, Design{Replicates: replicates, TrainDays: 3, TestDays: 1}, baseline, learner)
 			}
 			b.ReportMetric(float64(pool.peak)/1e6, "peak-MB")
 		})
@@ -225,5 +225,5 @@ func (w *weighed) Run(ctx context.Context, b Batch) error {
 		w.peak = max(w.peak, stats.HeapAlloc)
 		return done(i, r)
 	}
-	return Pool{Cores: 2}.Run(ctx, b)
+	return Local{Cores: 2}.Run(ctx, b)
 }

@@ -13,8 +13,8 @@ import (
 
 // Limits on a sweep: its combinations of settings, and those times its seeds.
 const (
-	MaxCombinations = 10_000
-	MaxCells        = 200_000
+	maxCombinations = 10_000
+	maxCells        = 200_000
 )
 
 // An Axis is a scenario key, and the values that a sweep gives it.
@@ -39,7 +39,7 @@ func ParseAxis(text string) (Axis, error) {
 			continue
 		}
 		values, err := expand(item)
-		if axis.Values = append(axis.Values, values...); err == nil && len(axis.Values) > MaxCombinations {
+		if axis.Values = append(axis.Values, values...); err == nil && len(axis.Values) > maxCombinations {
 			err = errTooManyValues
 		}
 		if err != nil {
@@ -55,7 +55,7 @@ func ParseAxis(text string) (Axis, error) {
 	return axis, nil
 }
 
-var errTooManyValues = fmt.Errorf("a key may have at most %s values", term.Count(MaxCombinations))
+var errTooManyValues = fmt.Errorf("a key may have at most %s values", term.Count(maxCombinations))
 
 // expand returns the numbers of a range, or else the item itself.
 func expand(item string) (values []string, err error) {
@@ -69,7 +69,7 @@ func expand(item string) (values []string, err error) {
 		return []string{item}, nil
 	case last < first:
 		return nil, fmt.Errorf("%s runs backwards; write %d..%d", item, last, first)
-	case last-first >= MaxCombinations:
+	case last-first >= maxCombinations:
 		return nil, errTooManyValues
 	}
 	for n := first; n <= last; n++ {
@@ -82,8 +82,8 @@ func expand(item string) (values []string, err error) {
 func combinations(axes []Axis) ([][]string, error) {
 	all := [][]string{{}}
 	for _, axis := range axes {
-		if len(all)*len(axis.Values) > MaxCombinations {
-			return nil, fmt.Errorf("the grid has over %s combinations of settings; split it into several sweeps", term.Count(MaxCombinations))
+		if len(all)*len(axis.Values) > maxCombinations {
+			return nil, fmt.Errorf("the grid has over %s combinations of settings; split it into several sweeps", term.Count(maxCombinations))
 		}
 		var longer [][]string
 		for _, values := range all {

@@ -38,9 +38,9 @@ func (q Queue) Run(ctx context.Context, b Batch) error {
 	})
 }
 
-// Labour returns the worker's end of a [Queue], within the pool's bound on memory.
-func (p Pool) Labour() bus.Labour {
-	memory := p.budget()
+// Labour returns the worker's end of a [Queue], within the runner's bound on memory.
+func (l Local) Labour() bus.Labour {
+	memory := l.budget()
 	return func(ctx context.Context, data []byte) (_ []byte, err error) {
 		var job Job
 		if err := json.Unmarshal(data, &job); err != nil {

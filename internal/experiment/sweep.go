@@ -17,7 +17,7 @@ import (
 // A Sweep measures every combination of some settings, on every seed. A cell is one combination on one seed.
 type Sweep struct {
 	base         *scenario.Scenario
-	protocol     Protocol
+	design       Design
 	axes         []Axis
 	seeds        []int64
 	combinations [][]string
@@ -26,20 +26,20 @@ type Sweep struct {
 }
 
 // NewSweep checks every cell of a grid. An axis over seed takes the place of the
-// protocol's replicates, and one over days that of its training days.
-func NewSweep(base *scenario.Scenario, axes []Axis, p Protocol) (s *Sweep, err error) {
-	if err := p.check(); err != nil {
+// design's replicates, and one over days that of its training days.
+func NewSweep(base *scenario.Scenario, axes []Axis, d Design) (s *Sweep, err error) {
+	if err := d.check(); err != nil {
 		return nil, err
 	}
-	s = &Sweep{base: base, protocol: p, axes: []Axis{}}
+	s = &Sweep{base: base, design: d, axes: []Axis{}}
 	if err := s.readAxes(axes); err != nil {
 		return nil, err
 	}
 	if s.combinations, err = combinations(s.axes); err != nil {
 		return nil, err
 	}
-	if cells := len(s.combinations) * len(s.seeds); cells > MaxCells {
-		return nil, fmt.Errorf("the grid has %s cells, and the limit is %s; split it into several sweeps", term.Count(cells), term.Count(MaxCells))
+	if cells := len(s.combinations) * len(s.seeds); cells > maxCells {
+		return nil, fmt.Errorf("the grid has %s cells, and the limit is %s; split it into several sweeps", term.Count(cells), term.Count(maxCells))
 	}
 	return s, s.identify()
 }
@@ -57,7 +57,7 @@ func (s *Sweep) identify() error {
 			city = sha256.Sum256(cell.Model.City.Marshal())
 			cities[cell.City] = city
 		}
-		settled := fmt.Appendf(city[:], "%q %d %d %s", values, market.Version, s.protocol.TestDays, cell.Logged())
+		settled := fmt.Appendf(city[:], "%q %d %d %s", values, market.Version, s.design.TestDays, cell.Logged())
 		for _, seed := range s.seeds {
 			id := sha256.Sum256(fmt.Append(settled, seed))
 			s.ids = append(s.ids, fmt.Sprintf("c%x", id[:8])) // the letter keeps spreadsheets from reading a number
@@ -68,7 +68,7 @@ func (s *Sweep) identify() error {
 
 func (s *Sweep) readAxes(axes []Axis) error {
 	var seeds []string
-	for i := range s.protocol.Replicates {
+	for i := range s.design.Replicates {
 		seeds = append(seeds, fmt.Sprint(uint64(s.base.Seed)+uint64(i)))
 	}
 	for i, axis := range axes {
@@ -91,7 +91,7 @@ func (s *Sweep) readAxes(axes []Axis) error {
 		}
 		s.seeds = append(s.seeds, seeded.Seed)
 	}
-	s.protocol.Replicates = len(s.seeds)
+	s.design.Replicates = len(s.seeds)
 	return nil
 }
 
@@ -101,12 +101,12 @@ func (s *Sweep) scenario(values []string, seed int64) (name string, cell *scenar
 	for i, value := range values {
 		sets = append(sets, s.axes[i].Key+"="+value)
 	}
-	name, p := cmp.Or(strings.Join(sets, " "), "the scenario"), s.protocol
+	name, d := cmp.Or(strings.Join(sets, " "), "the scenario"), s.design
 	if cell, err = s.base.With(append(sets, fmt.Sprint("seed=", seed))...); err == nil {
 		if slices.ContainsFunc(s.axes, func(axis Axis) bool { return axis.Key == "days" }) {
-			p.TrainDays = cell.Days
+			d.TrainDays = cell.Days
 		}
-		cell, err = p.scenario(cell, 0)
+		cell, err = d.scenario(cell, 0)
 	}
 	if err != nil {
 		err = fmt.Errorf("%s: %w", name, err)
@@ -157,8 +157,8 @@ func (s *Sweep) Run(ctx context.Context, runner Runner, path string) (*SweepRepo
 			if err != nil {
 				return Job{}, err
 			}
-			t.runs[todo[i]].Command = s.protocol.command(cell)
-			return s.protocol.job(name, cell)
+			t.runs[todo[i]].Command = s.design.command(cell)
+			return s.design.job(name, cell)
 		},
 		Done: func(i int, r Result) error { return t.add(todo[i], r) },
 	})
@@ -171,7 +171,7 @@ func (s *Sweep) Run(ctx context.Context, runner Runner, path string) (*SweepRepo
 	if err := t.rewrite(); err != nil {
 		return nil, err
 	}
-	report := &SweepReport{Setting: s.protocol.setting(s.base), Axes: s.axes, Seeds: s.seeds, Out: path, Ran: len(todo), Skipped: len(s.ids) - len(todo)}
+	report := &SweepReport{Setting: s.design.setting(s.base), Axes: s.axes, Seeds: s.seeds, Out: path, Ran: len(todo), Skipped: len(s.ids) - len(todo)}
 	report.Seed = s.seeds[0]
 	for runs := range slices.Chunk(t.runs, len(s.seeds)) {
 		c := Combination{s.combinations[len(report.Combinations)], map[string]Interval{}, runs}

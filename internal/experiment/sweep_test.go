@@ -40,7 +40,7 @@ func newSweep(t *testing.T, base Arm, vary ...string) *Sweep {
 		axis, err := ParseAxis(text)
 		must(t, err)
 		return axis
-	}), Protocol{Replicates: 2, TrainDays: 1, TestDays: 1})
+	}), Design{Replicates: 2, TrainDays: 1, TestDays: 1})
 	must(t, err)
 	return s
 }
@@ -56,7 +56,7 @@ type stopped int
 
 func (n stopped) Run(ctx context.Context, b Batch) error {
 	b.Len = int(n)
-	if err := (Pool{}).Run(ctx, b); err != nil {
+	if err := (Local{}).Run(ctx, b); err != nil {
 		return err
 	}
 	return context.Canceled
@@ -85,7 +85,7 @@ func TestASweepSurvivesAnyCut(t *testing.T) {
 		"saved by a spreadsheet": {append([]byte("\ufeff"), bytes.ReplaceAll(whole, []byte("\n"), []byte("\r\n"))...), 0},
 	} {
 		must(t, os.WriteFile(path, c.left, 0o666))
-		report, err := s.Run(t.Context(), Pool{}, path)
+		report, err := s.Run(t.Context(), Local{}, path)
 		must(t, err)
 		if report.Ran != c.runs || !bytes.Equal(contents(t, path), whole) {
 			t.Errorf("%s: ran %d cells, and left\n%s", name, report.Ran, contents(t, path))
@@ -96,14 +96,14 @@ func TestASweepSurvivesAnyCut(t *testing.T) {
 	if _, err := s.Run(t.Context(), stopped(3), path); err == nil || !strings.Contains(err.Error(), "holds 3 of 4 cells") {
 		t.Errorf("got %v", err)
 	}
-	if report, err := s.Run(t.Context(), Pool{}, path); err != nil || report.Ran != 1 || !bytes.Equal(contents(t, path), whole) {
+	if report, err := s.Run(t.Context(), Local{}, path); err != nil || report.Ran != 1 || !bytes.Equal(contents(t, path), whole) {
 		t.Errorf("after a stop, got %+v, %v", report, err)
 	}
 }
 
 func TestASweepTakesOnlyItsOwnTable(t *testing.T) {
 	path, base := filepath.Join(t.TempDir(), "sweep.csv"), arm(t, "stay")
-	_, err := newSweep(t, base, "drivers=5,6").Run(t.Context(), Pool{}, path)
+	_, err := newSweep(t, base, "drivers=5,6").Run(t.Context(), Local{}, path)
 	must(t, err)
 	whole := contents(t, path)
 	for want, s := range map[string]*Sweep{
@@ -111,11 +111,11 @@ func TestASweepTakesOnlyItsOwnTable(t *testing.T) {
 		"line 4":                 newSweep(t, base, "drivers=5,7"),
 		"line 2":                 newSweep(t, arm(t, "stay", "prices.commission=0.1"), "drivers=5,6"),
 	} {
-		if _, err := s.Run(t.Context(), Pool{}, path); err == nil || !strings.Contains(err.Error(), want) || !bytes.Equal(contents(t, path), whole) {
+		if _, err := s.Run(t.Context(), Local{}, path); err == nil || !strings.Contains(err.Error(), want) || !bytes.Equal(contents(t, path), whole) {
 			t.Errorf("got %v, want %q and the file untouched", err, want)
 		}
 	}
-	report, err := newSweep(t, base, "drivers=4..6", "seed=1..3").Run(t.Context(), Pool{}, path)
+	report, err := newSweep(t, base, "drivers=4..6", "seed=1..3").Run(t.Context(), Local{}, path)
 	if err != nil || report.Skipped != 4 || report.Ran != 5 {
 		t.Errorf("a larger grid: got %+v, %v", report, err)
 	}
@@ -125,7 +125,7 @@ func TestTextStaysTextInASpreadsheet(t *testing.T) {
 	base := arm(t, "stay")
 	t.Chdir(t.TempDir())
 	must(t, os.WriteFile("=cmd.toml", base.Scenario.Model.City.Marshal(), 0o666))
-	_, err := newSweep(t, base, "city==cmd.toml", "seed=1").Run(t.Context(), Pool{}, "sweep.csv")
+	_, err := newSweep(t, base, "city==cmd.toml", "seed=1").Run(t.Context(), Local{}, "sweep.csv")
 	must(t, err)
 	rows, err := csv.NewReader(bytes.NewReader(contents(t, "sweep.csv"))).ReadAll()
 	if must(t, err); !slices.Equal(rows[1][:2], []string{"'=cmd.toml", "1"}) {

@@ -18,7 +18,7 @@ func TestDocsListEveryColumn(t *testing.T) {
 	want += marker
 	for _, table := range Tables {
 		want += fmt.Sprintf("\n### %s\n\nA row is %s.\n\n| column | type | unit | meaning |\n| --- | --- | --- | --- |\n", table.Name, table.Row)
-		for _, c := range must(NewJob(log, Request{Table: table.Name, Path: ".csv"})).sheet.columns {
+		for _, c := range must(NewJob(log, Query{Table: table.Name, Path: ".csv"})).sheet.columns {
 			want += strings.ReplaceAll(fmt.Sprintf("| `%s` | %s | %s | %s |\n", c.name, c.kind.name, c.unit, c.doc), "  ", " ")
 		}
 	}

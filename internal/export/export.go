@@ -37,8 +37,8 @@ var Tables = []Table{
 	{Name: "zones", Row: "a zone, with the moves that start there", plan: zones, anyDriver: true, anyDay: true},
 }
 
-// A Request says what to export.
-type Request struct {
+// A Query says what to export.
+type Query struct {
 	Table string
 	// Path names the file, whose extension picks the format.
 	Path string
@@ -46,7 +46,7 @@ type Request struct {
 	Driver, Day *int
 }
 
-// A Job is a request that a log can meet.
+// A Job is a query that a log can meet.
 type Job struct {
 	// OnDay, if set, is called as each of the job's Days is begun.
 	OnDay func()
@@ -59,33 +59,33 @@ type Job struct {
 	first, last int // days
 }
 
-// NewJob checks a request. Its errors are faults in the request.
-func NewJob(log *replay.Log, r Request) (*Job, error) {
-	table, err := lookup(r.Table)
+// NewJob checks a query. Its errors are faults in the query.
+func NewJob(log *replay.Log, q Query) (*Job, error) {
+	table, err := lookup(q.Table)
 	if err != nil {
 		return nil, err
 	}
-	j := &Job{log: log, format: formats[strings.ToLower(filepath.Ext(r.Path))], drivers: log.Plan.Everyone(), first: 1, last: log.Days()}
+	j := &Job{log: log, format: formats[strings.ToLower(filepath.Ext(q.Path))], drivers: log.Plan.Everyone(), first: 1, last: log.Days()}
 	switch {
 	case j.format == nil:
-		return nil, fmt.Errorf("cannot tell a format from the name %q; end it with .csv or .parquet", r.Path)
-	case r.Driver != nil && table.anyDriver:
+		return nil, fmt.Errorf("cannot tell a format from the name %q; end it with .csv or .parquet", q.Path)
+	case q.Driver != nil && table.anyDriver:
 		return nil, fmt.Errorf("the %s table is the same for every driver; leave out --driver", table.Name)
-	case r.Day != nil && table.anyDay:
+	case q.Day != nil && table.anyDay:
 		return nil, fmt.Errorf("the %s table is the same on every day; leave out --day", table.Name)
 	}
-	if r.Driver != nil {
-		id, err := log.Driver(*r.Driver)
+	if q.Driver != nil {
+		id, err := log.Driver(*q.Driver)
 		if err != nil {
 			return nil, err
 		}
 		j.drivers, j.oneDriver = replay.One(id).Drivers, true
 	}
-	if r.Day != nil {
-		if err := log.CheckDay(*r.Day); err != nil {
+	if q.Day != nil {
+		if err := log.CheckDay(*q.Day); err != nil {
 			return nil, err
 		}
-		j.first, j.last = *r.Day, *r.Day
+		j.first, j.last = *q.Day, *q.Day
 	}
 	j.sheet = table.plan(j)
 	return j, j.sheet.unfit

@@ -45,7 +45,7 @@ func must[T any](v T, err error) T {
 	return v
 }
 
-func write(t testing.TB, log *replay.Log, r Request) []byte {
+func write(t testing.TB, log *replay.Log, r Query) []byte {
 	t.Helper()
 	var file bytes.Buffer
 	must(must(NewJob(log, r)).Write(t.Context(), &file))
@@ -57,7 +57,7 @@ type record map[string]string
 
 func (r record) number(column string) float64 { return must(strconv.ParseFloat(r[column], 64)) }
 
-func records(t testing.TB, log *replay.Log, r Request) (rows []record) {
+func records(t testing.TB, log *replay.Log, r Query) (rows []record) {
 	t.Helper()
 	r.Path = "table.csv"
 	lines := must(csv.NewReader(bytes.NewReader(write(t, log, r))).ReadAll())
@@ -87,7 +87,7 @@ func TestTotalsEqualTheRuns(t *testing.T) {
 	all := replay.Sum(summary.Curve)
 	tables := map[string][]record{}
 	for _, name := range []string{"requests", "transitions", "shifts", "curve", "heat"} {
-		tables[name] = records(t, log, Request{Table: name})
+		tables[name] = records(t, log, Query{Table: name})
 	}
 	served, steps := where(tables["requests"], "outcome", "served"), tables["transitions"]
 	check := func(what string, got, want float64) {
@@ -125,13 +125,13 @@ func TestFiltersKeepTheSameRows(t *testing.T) {
 	log, _ := simulate(t, "drivers=70", "days=3")
 	driver, day := 66, 2
 	for _, name := range []string{"requests", "transitions", "shifts"} {
-		want := where(where(records(t, log, Request{Table: name}), "driver", "66"), "day", "2")
-		if got := records(t, log, Request{Table: name, Driver: &driver, Day: &day}); len(want) == 0 || fmt.Sprint(got) != fmt.Sprint(want) {
+		want := where(where(records(t, log, Query{Table: name}), "driver", "66"), "day", "2")
+		if got := records(t, log, Query{Table: name, Driver: &driver, Day: &day}); len(want) == 0 || fmt.Sprint(got) != fmt.Sprint(want) {
 			t.Errorf("%s: got %d rows, want %d, or they differ", name, len(got), len(want))
 		}
 	}
-	shift := records(t, log, Request{Table: "shifts", Driver: &driver, Day: &day})[0]
-	if got := records(t, log, Request{Table: "curve", Driver: &driver, Day: &day}); len(got) != 1 || got[0]["net"] != shift["net"] || got[0]["requests"] != "" {
+	shift := records(t, log, Query{Table: "shifts", Driver: &driver, Day: &day})[0]
+	if got := records(t, log, Query{Table: "curve", Driver: &driver, Day: &day}); len(got) != 1 || got[0]["net"] != shift["net"] || got[0]["requests"] != "" {
 		t.Errorf("her curve is %v, and her shift %v", got, shift)
 	}
 }
@@ -139,9 +139,9 @@ func TestFiltersKeepTheSameRows(t *testing.T) {
 func TestTransitionsAgreeWithTheDebuggerAndTheOtherTables(t *testing.T) {
 	log, _ := simulate(t, "drivers=40", "days=2")
 	driver, day := 7, 2
-	rows := records(t, log, Request{Table: "transitions", Driver: &driver, Day: &day})
-	asked, maps := records(t, log, Request{Table: "requests", Day: &day}), records(t, log, Request{Table: "heat", Day: &day})
-	places := records(t, log, Request{Table: "zones"})
+	rows := records(t, log, Query{Table: "transitions", Driver: &driver, Day: &day})
+	asked, maps := records(t, log, Query{Table: "requests", Day: &day}), records(t, log, Query{Table: "heat", Day: &day})
+	places := records(t, log, Query{Table: "zones"})
 	shift := must(log.Shift(t.Context(), driver, day))
 	if len(rows) != len(shift.Decisions) || len(where(rows, "outcome", "rode")) == 0 {
 		t.Fatalf("got %d rows for %d decisions, or no ride", len(rows), len(shift.Decisions))
@@ -189,7 +189,7 @@ func TestQIsTheTableAfterTheDay(t *testing.T) {
 	for _, policy := range []string{"q", "q-textbook", "q:pooled=true,rule=double-q"} {
 		log, _ := simulate(t, "drivers=6", "requests_per_day=2000", "days=3", "policy="+policy)
 		driver, day := 4, 2
-		rows, fold := records(t, log, Request{Table: "q", Driver: &driver, Day: &day}), must(log.Fold(log.Whole()))
+		rows, fold := records(t, log, Query{Table: "q", Driver: &driver, Day: &day}), must(log.Fold(log.Whole()))
 		if err := fold.Through(t.Context(), day); err != nil {
 			t.Fatal(err)
 		}
@@ -228,7 +228,7 @@ func awkwardLog(t *testing.T) *replay.Log {
 }
 
 func TestFormulasStayText(t *testing.T) {
-	rows := records(t, awkwardLog(t), Request{Table: "zones"})
+	rows := records(t, awkwardLog(t), Query{Table: "zones"})
 	for i, want := range []string{"'=1+1", "'+91 Nagar", "'-x", "'@home", awkward[4], awkward[5]} {
 		if rows[i]["zone"] != want {
 			t.Errorf("got %q, want %q", rows[i]["zone"], want)
@@ -245,13 +245,13 @@ func TestParquetHoldsWhatCSVDoes(t *testing.T) {
 	log := awkwardLog(t)
 	for _, each := range Tables {
 		path := filepath.Join(t.TempDir(), "table.parquet")
-		if err := os.WriteFile(path, write(t, log, Request{Table: each.Name, Path: path}), 0o666); err != nil {
+		if err := os.WriteFile(path, write(t, log, Query{Table: each.Name, Path: path}), 0o666); err != nil {
 			t.Fatal(err)
 		}
 		file := must(table.Open(path, nil))
 		defer file.Close()
 		file.SelectAll()
-		lines := must(csv.NewReader(bytes.NewReader(write(t, log, Request{Table: each.Name, Path: "table.csv"}))).ReadAll())
+		lines := must(csv.NewReader(bytes.NewReader(write(t, log, Query{Table: each.Name, Path: "table.csv"}))).ReadAll())
 		if !slices.Equal(file.Header, lines[0]) {
 			t.Fatalf("%s: the columns are %v and %v", each.Name, file.Header, lines[0])
 		}
@@ -282,7 +282,7 @@ func sameCell(column, inParquet, inCSV string) bool {
 
 func TestParquetComesInBoundedGroups(t *testing.T) {
 	log, _ := simulate(t, "drivers=2", "days=5")
-	data := write(t, log, Request{Table: "heat", Path: "heat.PARQUET"})
+	data := write(t, log, Query{Table: "heat", Path: "heat.PARQUET"})
 	file := must(parquet.OpenFile(bytes.NewReader(data), int64(len(data))))
 	if rows := int64(5 * 288 * log.Map.Zones()); file.NumRows() != rows || len(file.RowGroups()) != int(rows/groupRows)+1 {
 		t.Errorf("got %d rows in %d groups", file.NumRows(), len(file.RowGroups()))
@@ -314,7 +314,7 @@ func TestFailuresAreReported(t *testing.T) {
 	cancel()
 	for _, each := range Tables {
 		for extension := range formats {
-			r := Request{Table: each.Name, Path: extension}
+			r := Query{Table: each.Name, Path: extension}
 			if _, err := must(NewJob(log, r)).Write(t.Context(), fullDisk{}); !errors.Is(err, io.ErrShortWrite) {
 				t.Errorf("%s%s on a full disk gave %v", each.Name, extension, err)
 			}
@@ -333,7 +333,7 @@ func BenchmarkExport(b *testing.B) {
 				b.ReportAllocs()
 				rows := 0
 				for b.Loop() {
-					rows += must(must(NewJob(log, Request{Table: name, Path: "." + format})).Write(b.Context(), io.Discard))
+					rows += must(must(NewJob(log, Query{Table: name, Path: "." + format})).Write(b.Context(), io.Discard))
 				}
 				b.ReportMetric(float64(rows)/b.Elapsed().Seconds(), "rows/s")
 			})

@@ -38,7 +38,7 @@ func TestExportedRequestsResembleBengaluru(t *testing.T) {
 	var weekdayRequests, requests, km, served, servedKm float64
 	byWard := map[string]float64{}
 	for day := 1; day <= log.Days(); day++ {
-		for _, r := range records(t, log, Request{Table: "requests", Day: &day}) {
+		for _, r := range records(t, log, Query{Table: "requests", Day: &day}) {
 			if at := must(time.Parse("2006-01-02T15:04:05", r["requested_at"])); at.Weekday() != time.Saturday && at.Weekday() != time.Sunday {
 				byHour[at.Hour()]++
 				weekdayRequests++

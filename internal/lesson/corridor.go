@@ -39,7 +39,7 @@ type Returns struct {
 
 // RunCorridor runs the lesson. An error is a fault in the settings.
 func RunCorridor(s Settings) (*Corridor, error) {
-	if err := s.check(1, MaxRewards, fmt.Sprintf("1 to %d numbers, one for each step", MaxRewards)); err != nil {
+	if err := s.check(1, maxRewards, fmt.Sprintf("1 to %d numbers, one for each step", maxRewards)); err != nil {
 		return nil, err
 	}
 	c := &Corridor{Settings: s}

@@ -23,8 +23,8 @@ const (
 	GammaMinutes = 10
 	// TestEvenings is how many other evenings the true values are the mean of.
 	TestEvenings = 2000
-	// RequestsPerDay is the default scenario's.
-	RequestsPerDay = 18_000
+	// requestsPerDay is the default scenario's.
+	requestsPerDay = 18_000
 
 	monday event.Date = 4 // any weekday will do
 )
@@ -126,7 +126,7 @@ func listChoices(m *city.Model) (list []Choice, err error) {
 			c.Km, c.arrives = leg.Km(), sixForty+m.Pace(monday, sixForty).Time(leg)
 		}
 		c.Ward, c.Minutes, c.Cost = m.Places[c.zone].Name, (c.arrives - sixForty).Minutes(), c.Km*m.City.Prices.CostPerKm
-		c.RequestsPerHour = RequestsPerDay * m.Rate(c.zone, false, c.arrives.ClockHour())
+		c.RequestsPerHour = requestsPerDay * m.Rate(c.zone, false, c.arrives.ClockHour())
 		list = append(list, c)
 	}
 	return list, nil
@@ -137,7 +137,7 @@ func (l *Indiranagar) sample(m *city.Model, key exact.Key, count int) [][]Evenin
 	evenings, prices := make([][]Evening, count), &m.City.Prices
 	var riders []city.Rider
 	for n := range evenings {
-		riders = m.Riders(riders[:0], key.With(n), &city.Conditions{Date: monday, Level: 1}, RequestsPerDay, sixForty)
+		riders = m.Riders(riders[:0], key.With(n), &city.Conditions{Date: monday, Level: 1}, requestsPerDay, sixForty)
 		for _, c := range l.Choices {
 			e := Evening{Action: c.Action, To: "nowhere", Minutes: (event.DayLength - sixForty).Minutes()} // if nobody comes
 			for _, r := range riders {

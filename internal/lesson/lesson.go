@@ -21,24 +21,24 @@ type Settings struct {
 
 // Limits that keep a lesson quick, and its tables on a screen.
 const (
-	MaxEpisodes = 2000
-	MaxGammas   = 6
-	MaxRewards  = 100
-	MaxReward   = 1e6
+	maxEpisodes = 2000
+	maxGammas   = 6
+	maxRewards  = 100
+	maxReward   = 1e6
 )
 
 // check names the first flag that is out of range, for a lesson that takes so many rewards.
 func (s Settings) check(fewest, most int, rewards string) error {
 	switch {
-	case s.Episodes < 1 || s.Episodes > MaxEpisodes:
-		return fmt.Errorf("--episodes is %d, and must be from 1 to %d", s.Episodes, MaxEpisodes)
-	case len(s.Gammas) < 1 || len(s.Gammas) > MaxGammas:
-		return fmt.Errorf("--gamma takes 1 to %d values, not %d", MaxGammas, len(s.Gammas))
+	case s.Episodes < 1 || s.Episodes > maxEpisodes:
+		return fmt.Errorf("--episodes is %d, and must be from 1 to %d", s.Episodes, maxEpisodes)
+	case len(s.Gammas) < 1 || len(s.Gammas) > maxGammas:
+		return fmt.Errorf("--gamma takes 1 to %d values, not %d", maxGammas, len(s.Gammas))
 	case len(s.Rewards) < fewest || len(s.Rewards) > most:
 		return fmt.Errorf("--rewards takes %s, not %d", rewards, len(s.Rewards))
 	}
 	return cmp.Or(within("--alpha", 0, 1, s.Alpha), within("--epsilon", 0, 1, s.Epsilon),
-		within("--gamma", 0, 1, s.Gammas...), within("--rewards", -MaxReward, MaxReward, s.Rewards...))
+		within("--gamma", 0, 1, s.Gammas...), within("--rewards", -maxReward, maxReward, s.Rewards...))
 }
 
 func within(flag string, low, high float64, values ...float64) error {

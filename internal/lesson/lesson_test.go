@@ -80,14 +80,14 @@ func TestPacingForEverIsCutShort(t *testing.T) {
 	if len(cut) == 0 {
 		t.Fatal("no episode was cut short")
 	}
-	if steps := cut[len(cut)-1].Steps; len(steps) != MaxSteps || steps[MaxSteps-1].Next < 45 {
+	if steps := cut[len(cut)-1].Steps; len(steps) != maxSteps || steps[maxSteps-1].Next < 45 {
 		t.Errorf("got %d steps ending in %+v, want a bootstrap from about 5/(1 − 0.9)", len(steps), steps[len(steps)-1])
 	}
 }
 
 func TestTheLongestCorridorIsLearnedWhole(t *testing.T) {
 	s := CorridorDefaults()
-	s.Episodes, s.Rewards = MaxRewards, slices.Repeat([]float64{1, -2}, MaxRewards/2)
+	s.Episodes, s.Rewards = maxRewards, slices.Repeat([]float64{1, -2}, maxRewards/2)
 	c := must(RunCorridor(s))
 	checkArithmetic(t, c.Episodes, s.Alpha)
 	for step, cell := range c.Cells {
@@ -116,7 +116,7 @@ func TestNeverExploringGetsStuck(t *testing.T) {
 
 func TestIndiranagarFollowsTheCity(t *testing.T) {
 	s := IndiranagarDefaults()
-	s.Epsilon, s.Episodes = 1, MaxEpisodes
+	s.Epsilon, s.Episodes = 1, maxEpisodes
 	l, m := must(RunIndiranagar(s)), must(city.Bengaluru().Map())
 	checkArithmetic(t, l.Episodes, s.Alpha)
 	if want := m.Leg(must(m.Find("Indiranagar")), must(m.Find("Domlur"))).Km(); l.Choices[1].Km != want || l.Choices[0].Cost != 0 {

@@ -29,8 +29,8 @@ type outcome struct {
 // end is the next state of an action that ends the episode.
 const end = -1
 
-// MaxSteps is where an episode that has not ended is cut short.
-const MaxSteps = MaxRewards
+// maxSteps is where an episode that has not ended is cut short.
+const maxSteps = maxRewards
 
 // Values holds a number for each "state,action".
 type Values map[string]float64
@@ -97,7 +97,7 @@ func (p *pupil) live(onStep func(explored bool, reward float64)) (truncated bool
 		if p.script != nil {
 			choice = learner.Choice{Option: *p.script}
 		}
-		if step == MaxSteps {
+		if step == maxSteps {
 			p.agent.Truncate(menu, choice.Option)
 			return true
 		}

@@ -45,7 +45,7 @@ func (c *crew) hire(ctx context.Context, whole protocol.Brief) (shards []engine.
 			return nil, err
 		}
 	}
-	for _, part := range Partition(whole.Plan, c.shards(whole.Plan.Drivers(), len(c.workers))) {
+	for _, part := range partition(whole.Plan, c.shards(whole.Plan.Drivers(), len(c.workers))) {
 		shard, err := c.brief(ctx, protocol.Brief{Map: whole.Map, Plan: whole.Plan, Drivers: part})
 		if err != nil {
 			return nil, err
@@ -88,9 +88,9 @@ func (c *crew) dismiss() (err error) {
 	return err
 }
 
-// Partition cuts a fleet into the ranges of its shards. Each outside agent's
+// partition cuts a fleet into the ranges of its shards. Each outside agent's
 // group is one, and each stretch of drivers between them is cut into n.
-func Partition(plan drivers.Plan, n int) (parts []drivers.Range) {
+func partition(plan drivers.Plan, n int) (parts []drivers.Range) {
 	var builtIn drivers.Range
 	for i, g := range plan.Groups {
 		if members := plan.Members(i); g.Agent() == "" {

@@ -16,7 +16,7 @@ func TestShardsSplitAtTheBordersOfAgents(t *testing.T) {
 		"[{0 3} {3 5} {5 8}]": {mine, q},
 		"[{0 2} {2 5} {5 8}]": {q, mine},
 	} {
-		if got := fmt.Sprint(Partition(drivers.Plan{Groups: groups}, 2)); got != want {
+		if got := fmt.Sprint(partition(drivers.Plan{Groups: groups}, 2)); got != want {
 			t.Errorf("%v: got %s, want %s", groups, got, want)
 		}
 	}

@@ -23,7 +23,7 @@ func Direct(ctx context.Context, s *scenario.Scenario, tables []byte, agents age
 	c := &crew{Options: Options{Agents: agents}}
 	defer c.dismiss() //nolint:errcheck // every decision is in by then
 	var shards []engine.Shard
-	for _, part := range Partition(s.Plan, 1) {
+	for _, part := range partition(s.Plan, 1) {
 		shard, err := c.direct(ctx, whole, part)
 		if err != nil {
 			return err

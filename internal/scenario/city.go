@@ -18,8 +18,8 @@ func isBuiltIn(name string) bool {
 	return strings.EqualFold(name, builtIn) || strings.EqualFold(name, "bangalore")
 }
 
-// LoadCity returns the built-in city of a name, or the city in a file.
-func LoadCity(name string) (*city.Model, error) {
+// loadCity returns the built-in city of a name, or the city in a file.
+func loadCity(name string) (*city.Model, error) {
 	if isBuiltIn(name) {
 		return city.Bengaluru().Build()
 	}
@@ -36,9 +36,9 @@ func LoadCity(name string) (*city.Model, error) {
 	return model, nil
 }
 
-// loadCity returns a city as the source's drivers know it.
-func (source Source) loadCity(name string) (*city.Model, error) {
-	model, err := LoadCity(name)
+// knownCity returns a city as the source's drivers know it.
+func (source Source) knownCity(name string) (*city.Model, error) {
+	model, err := loadCity(name)
 	if err != nil || source.beneath == nil {
 		return model, err
 	}

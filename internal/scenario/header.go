@@ -76,7 +76,7 @@ func (s *Scenario) Agrees(given Source) error {
 		return err
 	}
 	if other.City != s.City {
-		model, err := LoadCity(other.City)
+		model, err := loadCity(other.City)
 		if err != nil {
 			return err
 		}

@@ -86,11 +86,11 @@ func (s *Scenario) group(spec string, size int) (drivers.Group, error) {
 	if err != nil || sets == "" {
 		return group, err
 	}
-	return Adjust(group, strings.Split(sets, ","))
+	return adjust(group, strings.Split(sets, ","))
 }
 
-// Adjust returns a group with some of its policy's settings changed, each given as KEY=VALUE.
-func Adjust(group drivers.Group, sets []string) (drivers.Group, error) {
+// adjust returns a group with some of its policy's settings changed, each given as KEY=VALUE.
+func adjust(group drivers.Group, sets []string) (drivers.Group, error) {
 	policy, err := group.Build()
 	if err != nil {
 		return group, err
@@ -98,7 +98,7 @@ func Adjust(group drivers.Group, sets []string) (drivers.Group, error) {
 	var sheet settings.Sheet
 	sheet.Bind(group.Policy, policy)
 	for _, set := range sets {
-		if err := Set(&sheet, group.Policy+"."+strings.TrimSpace(set)); err != nil {
+		if err := applySet(&sheet, group.Policy+"."+strings.TrimSpace(set)); err != nil {
 			return group, err
 		}
 	}

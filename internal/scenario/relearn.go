@@ -25,7 +25,7 @@ func AdjustLearners(plan drivers.Plan, m *city.Map, sets []string) (_ drivers.Pl
 		}
 		for i, g := range plan.Groups {
 			if g.Learns && (policy == "" || strings.EqualFold(policy, g.Policy)) {
-				if plan.Groups[i], err = Adjust(g, []string{change}); err != nil {
+				if plan.Groups[i], err = adjust(g, []string{change}); err != nil {
 					return plan, err
 				}
 				taken = true

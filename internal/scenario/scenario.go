@@ -86,7 +86,7 @@ func resolve(source Source, base *Scenario) (*Scenario, error) {
 	var model *city.Model
 	if base != nil && base.City == first.City {
 		model = base.Model
-	} else if model, err = source.loadCity(first.City); err != nil {
+	} else if model, err = source.knownCity(first.City); err != nil {
 		return nil, err
 	}
 	s, err := read(source, model.City.Prices, requestsPerDriver*first.Drivers)
@@ -131,7 +131,7 @@ func (s *Scenario) apply(source Source) error {
 		s.City = besideFile(source.Path, s.City)
 	}
 	for _, set := range source.Sets {
-		if err := Set(sheet, set); err != nil {
+		if err := applySet(sheet, set); err != nil {
 			return err
 		}
 	}
@@ -154,8 +154,8 @@ func (s *Scenario) check() error {
 	return nil
 }
 
-// Set applies KEY=VALUE to a sheet.
-func Set(sheet *settings.Sheet, set string) error {
+// applySet applies KEY=VALUE to a sheet.
+func applySet(sheet *settings.Sheet, set string) error {
 	key, value, ok := strings.Cut(set, "=")
 	if !ok {
 		return fmt.Errorf("the setting %q has no value; write KEY=VALUE", set)

@@ -10,7 +10,7 @@ import (
 
 // How close a simulation must come to pass.
 const (
-	MaxHourGapPoints   = 1
+	maxHourGapPoints   = 1
 	MinZoneCorrelation = 0.95
 	MaxTripGapPercent  = 10
 )
@@ -70,7 +70,7 @@ func compareHours(simulated, observed [24]float64) *HoursCheck {
 	if exact.Sum(simulated[:]) == 0 || exact.Sum(observed[:]) == 0 {
 		return nil
 	}
-	c := &HoursCheck{Simulated: percents(simulated), Observed: percents(observed), AimPoints: MaxHourGapPoints}
+	c := &HoursCheck{Simulated: percents(simulated), Observed: percents(observed), AimPoints: maxHourGapPoints}
 	for hour := range 24 {
 		if gap := math.Abs(c.Simulated[hour] - c.Observed[hour]); gap > c.WorstGap {
 			c.WorstHour, c.WorstGap = hour, gap

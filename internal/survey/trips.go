@@ -8,8 +8,8 @@ import (
 	"ridesim/internal/exact"
 )
 
-// MaxTripsHourGapPoints is the aim for an hour's share of real trips, which the city may never have seen.
-const MaxTripsHourGapPoints = 1.5
+// maxTripsHourGapPoints is the aim for an hour's share of real trips, which the city may never have seen.
+const maxTripsHourGapPoints = 1.5
 
 // RealTrips sums up a file of trips. Its hours are counts, and a mean that it does not give is zero.
 type RealTrips struct {
@@ -50,7 +50,7 @@ func CompareTrips(m *city.Model, prices city.Prices, seed int64, real *RealTrips
 func (c *HoursCheck) allowChance(trips float64) {
 	if c != nil {
 		peak := slices.Max(c.Simulated[:])
-		c.AimPoints = max(MaxTripsHourGapPoints, math.Round(30*math.Sqrt(2*peak*(100-peak)/trips))/10)
+		c.AimPoints = max(maxTripsHourGapPoints, math.Round(30*math.Sqrt(2*peak*(100-peak)/trips))/10)
 		c.Pass = c.WorstGap <= c.AimPoints
 	}
 }

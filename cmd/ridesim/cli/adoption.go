@@ -62,12 +62,12 @@ func (f *adoptionFlags) adoption(policies []string) (study experiment.Adoption, 
 		}
 		shares = append(shares, share)
 	}
-	base, protocol, err := f.study()
+	base, design, err := f.study()
 	if err != nil {
 		return study, err
 	}
-	if study, err = experiment.NewAdoption(base, shares, protocol); err == nil {
-		warnOfMissedShocks(f.cmd.Context(), protocol.TrainDays+1, protocol.TrainDays+protocol.TestDays, base)
+	if study, err = experiment.NewAdoption(base, shares, design); err == nil {
+		warnOfMissedShocks(f.cmd.Context(), design.TrainDays+1, design.TrainDays+design.TestDays, base)
 	}
 	return study, err
 }

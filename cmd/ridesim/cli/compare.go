@@ -65,7 +65,7 @@ seen. With no policy named, it ranks the built-in learners and baselines.`,
 }
 
 func (f *compareFlags) comparison(policies []string) (c experiment.Comparison, err error) {
-	base, protocol, err := f.study()
+	base, design, err := f.study()
 	if err != nil {
 		return c, err
 	}
@@ -78,7 +78,7 @@ func (f *compareFlags) comparison(policies []string) (c experiment.Comparison, e
 	if err != nil {
 		return c, err
 	}
-	return experiment.Comparison{Protocol: protocol, Baseline: arms[0], Arms: arms[1:], Checkpoints: f.checkpoints}, nil
+	return experiment.Comparison{Design: design, Baseline: arms[0], Arms: arms[1:], Checkpoints: f.checkpoints}, nil
 }
 
 // policyArms returns the baseline, then the rest.

@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) exportCommand() *cobra.Command {
-	var request export.Request
+	var query export.Query
 	var driver, day int
 	cmd := &cobra.Command{
 		Use: "export LOG", GroupID: dataGroup, Args: takes("LOG"),
@@ -24,20 +24,20 @@ func (a *app) exportCommand() *cobra.Command {
   ridesim export run-1.ridelog --table q --driver 17 --out q.csv`,
 		RunE: withLog(func(cmd *cobra.Command, log *replay.Log, _ string) error {
 			if cmd.Flag("driver").Changed {
-				request.Driver = &driver
+				query.Driver = &driver
 			}
 			if cmd.Flag("day").Changed {
-				request.Day = &day
+				query.Day = &day
 			}
-			return a.export(cmd, log, request)
+			return a.export(cmd, log, query)
 		}),
 	}
 	for _, table := range export.Tables {
 		cmd.Long += fmt.Sprintf("\n  %-13s%s", table.Name, table.Row)
 	}
 	cmd.Long += "\n\nThe q table is read after one day, at each hour of her shift: tens of thousands of rows for each driver."
-	cmd.Flags().StringVar(&request.Table, "table", "", "the table's `name`")
-	cmd.Flags().StringVar(&request.Path, "out", "", "a new `file`, ending in .csv or .parquet")
+	cmd.Flags().StringVar(&query.Table, "table", "", "the table's `name`")
+	cmd.Flags().StringVar(&query.Path, "out", "", "a new `file`, ending in .csv or .parquet")
 	cmd.Flags().IntVar(&driver, "driver", 0, "keep only the driver with this `number`")
 	cmd.Flags().IntVar(&day, "day", 0, "keep only the day of this `number`; q is read after it (default all days; for q, the last)")
 	_ = cmd.MarkFlagRequired("table")
@@ -45,8 +45,8 @@ func (a *app) exportCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) export(cmd *cobra.Command, log *replay.Log, request export.Request) error {
-	job, err := export.NewJob(log, request)
+func (a *app) export(cmd *cobra.Command, log *replay.Log, query export.Query) error {
+	job, err := export.NewJob(log, query)
 	if err != nil {
 		return usageError{err}
 	}
@@ -56,10 +56,10 @@ func (a *app) export(cmd *cobra.Command, log *replay.Log, request export.Request
 		Rows     int    `json:"rows"`
 		Currency string `json:"currency"`
 		Complete bool   `json:"complete"`
-	}{Table: request.Table, Out: request.Path, Currency: log.Map.Currency, Complete: log.Complete()}
+	}{Table: query.Table, Out: query.Path, Currency: log.Map.Currency, Complete: log.Complete()}
 	bar := term.Progress(a.err, "reading days", job.Days())
 	job.OnDay = func() { bar.Add(1) }
-	err = atomicfile.Write(request.Path, func(w io.Writer) (err error) {
+	err = atomicfile.Write(query.Path, func(w io.Writer) (err error) {
 		result.Rows, err = job.Write(cmd.Context(), w)
 		return err
 	})

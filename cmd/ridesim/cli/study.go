@@ -14,17 +14,17 @@ import (
 // studyFlags are the flags of every command that runs replicates.
 type studyFlags struct {
 	*scenarioFlags
-	protocol experiment.Protocol
-	html     string
-	agents   *agentFlags
-	queue    *queueFlags
+	design experiment.Design
+	html   string
+	agents *agentFlags
+	queue  *queueFlags
 }
 
 func addStudyFlags(cmd *cobra.Command) *studyFlags {
 	f := &studyFlags{scenarioFlags: addScenarioFlags(cmd), queue: addQueueFlags(cmd)}
-	cmd.Flags().IntVar(&f.protocol.Replicates, "replicates", experiment.MinReplicates, "the `number` of fleets for each result, on successive seeds")
-	cmd.Flags().IntVar(&f.protocol.TrainDays, "train-days", 0, "the `number` of days that learners train (default the scenario's days, 100)")
-	cmd.Flags().IntVar(&f.protocol.TestDays, "test-days", 7, "the `number` of new days on which the frozen fleet is measured")
+	cmd.Flags().IntVar(&f.design.Replicates, "replicates", experiment.MinReplicates, "the `number` of fleets for each result, on successive seeds")
+	cmd.Flags().IntVar(&f.design.TrainDays, "train-days", 0, "the `number` of days that learners train (default the scenario's days, 100)")
+	cmd.Flags().IntVar(&f.design.TestDays, "test-days", 7, "the `number` of new days on which the frozen fleet is measured")
 	cmd.Flags().StringVar(&f.html, "html", "", "also write a report that opens offline to this HTML `file`, never overwritten")
 	f.agents = addAgentFlags(cmd)
 	cmd.MarkFlagsMutuallyExclusive("agent", "nats")
@@ -34,16 +34,16 @@ func addStudyFlags(cmd *cobra.Command) *studyFlags {
 }
 
 // study returns the base scenario, and how its arms are measured.
-func (f *studyFlags) study() (*scenario.Scenario, experiment.Protocol, error) {
+func (f *studyFlags) study() (*scenario.Scenario, experiment.Design, error) {
 	s, err := f.resolve()
-	p := f.protocol
-	if p.From = f.origin; err == nil && p.From == nil && !f.cmd.Flag("train-days").Changed {
-		p.TrainDays = s.Days
+	d := f.design
+	if d.From = f.origin; err == nil && d.From == nil && !f.cmd.Flag("train-days").Changed {
+		d.TrainDays = s.Days
 	}
 	if err == nil {
-		p.Agents, err = f.agents.roster(0)
+		d.Agents, err = f.agents.roster(0)
 	}
-	return s, p, err
+	return s, d, err
 }
 
 // runner returns what carries out a study's jobs.
@@ -51,7 +51,7 @@ func (a *app) runner(f *studyFlags) experiment.Runner {
 	if f.queue.wanted() {
 		return withProgress{f.queue, a}
 	}
-	return withProgress{experiment.Pool{}, a}
+	return withProgress{experiment.Local{}, a}
 }
 
 type withProgress struct {

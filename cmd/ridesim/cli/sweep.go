@@ -62,13 +62,13 @@ func (f *sweepFlags) sweep() (*experiment.Sweep, error) {
 		}
 		axes = append(axes, axis)
 	}
-	base, protocol, err := f.study()
+	base, design, err := f.study()
 	if err != nil {
 		return nil, err
 	}
-	sweep, err := experiment.NewSweep(base, axes, protocol)
+	sweep, err := experiment.NewSweep(base, axes, design)
 	if err == nil {
-		warnOfMissedShocks(f.cmd.Context(), protocol.TrainDays+1, protocol.TrainDays+protocol.TestDays, base)
+		warnOfMissedShocks(f.cmd.Context(), design.TrainDays+1, design.TrainDays+design.TestDays, base)
 	}
 	return sweep, err
 }

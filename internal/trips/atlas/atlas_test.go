@@ -60,7 +60,7 @@ func TestBadZonesAreRefused(t *testing.T) {
 		{"z.json", strings.ReplaceAll(squares, ",50", ",5400000"), "WGS 84"},
 		{"z.json", strings.Replace(squares, `"Polygon"`, `"LineString"`, 1), "must be a Polygon"},
 		{"z.json", strings.Repeat("[", 1e6), "not a GeoJSON"},
-		{"z.json", `{"features": [` + strings.Repeat("{},", 2*MaxEntries) + "{}]}", "10000 zones"},
+		{"z.json", `{"features": [` + strings.Repeat("{},", 2*maxEntries) + "{}]}", "10000 zones"},
 		{"z.csv", "id,lat,lon\n1,north,3\n", "line 2"},
 		{"z.csv", "id,name\n1,S\xfcd\n", "UTF-8"},
 	} {

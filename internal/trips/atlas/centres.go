@@ -8,9 +8,9 @@ import (
 	"sort"
 )
 
-// OfCentres returns an atlas that gives a point the zone with the nearest
+// ofCentres returns an atlas that gives a point the zone with the nearest
 // centre, unless that is further than reachKm.
-func OfCentres(zones []Zone, reachKm float64) *Atlas {
+func ofCentres(zones []Zone, reachKm float64) *Atlas {
 	type centre struct {
 		Point
 		zone int
@@ -69,7 +69,7 @@ func Cluster(points []Point, n int) *Atlas {
 	}
 	const rounds = 8
 	for range rounds {
-		members, locate := make([][]Point, len(zones)), OfCentres(zones, math.Inf(1)).Locate
+		members, locate := make([][]Point, len(zones)), ofCentres(zones, math.Inf(1)).Locate
 		for _, p := range points {
 			zone := locate(p)
 			members[zone] = append(members[zone], p)
@@ -85,7 +85,7 @@ func Cluster(points []Point, n int) *Atlas {
 	for i := range zones {
 		zones[i].ID = fmt.Sprintf("Zone %03d", i+1)
 	}
-	return OfCentres(zones, math.Inf(1))
+	return ofCentres(zones, math.Inf(1))
 }
 
 // A group is some points, with their sums of squares along each axis.

@@ -21,8 +21,8 @@ import (
 )
 
 const (
-	// MaxEntries bounds the features or rows of a zones file.
-	MaxEntries = 10_000
+	// maxEntries bounds the features or rows of a zones file.
+	maxEntries = 10_000
 	// A point further than this from every centre in a table is outside its zones.
 	reachKm = 10
 )
@@ -52,8 +52,8 @@ func Read(path string) (*File, error) {
 	if err != nil {
 		return nil, err
 	}
-	if len(entries) == 0 || len(entries) > MaxEntries {
-		return nil, fmt.Errorf("%s must hold from 1 to %d zones", path, MaxEntries)
+	if len(entries) == 0 || len(entries) > maxEntries {
+		return nil, fmt.Errorf("%s must hold from 1 to %d zones", path, maxEntries)
 	}
 	fields := map[string]bool{}
 	for _, e := range entries {
@@ -81,7 +81,7 @@ func readTable(path string) (entries []entry, err error) {
 	}
 	defer t.Close()
 	t.SelectAll()
-	for len(entries) <= MaxEntries {
+	for len(entries) <= maxEntries {
 		if err := t.Next(); err == io.EOF {
 			break
 		} else if err != nil {
@@ -192,7 +192,7 @@ func (f *File) Atlas(field string) *Atlas {
 		}
 	}
 	if !bounded {
-		return OfCentres(zones, reachKm)
+		return ofCentres(zones, reachKm)
 	}
 	for i, shape := range shapes {
 		zones[i].Outline = outline(shape)

@@ -15,8 +15,8 @@ import (
 	"ridesim/internal/trips/cell"
 )
 
-// MaxGeoJSONBytes bounds a GeoJSON file. Its nesting is bounded by encoding/json, at 10,000 levels.
-const MaxGeoJSONBytes = 64 << 20
+// maxGeoJSONBytes bounds a GeoJSON file. Its nesting is bounded by encoding/json, at 10,000 levels.
+const maxGeoJSONBytes = 64 << 20
 
 // A feature takes polygons and points only. Package geojson would also take
 // collections, and parse them once more for each level of their nesting.
@@ -35,7 +35,7 @@ func readGeoJSON(path string) ([]entry, error) {
 		return nil, err
 	}
 	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), MaxGeoJSONBytes+1))
+	text, err := io.ReadAll(io.LimitReader(transform.NewReader(file, unicode.BOMOverride(transform.Nop)), maxGeoJSONBytes+1))
 	if err != nil {
 		return nil, err
 	}
@@ -47,11 +47,11 @@ func readGeoJSON(path string) ([]entry, error) {
 }
 
 func parseGeoJSON(text []byte) (entries []entry, err error) {
-	if len(text) > MaxGeoJSONBytes {
-		return nil, fmt.Errorf("it is over %d MiB: simplify the boundaries", MaxGeoJSONBytes>>20)
+	if len(text) > maxGeoJSONBytes {
+		return nil, fmt.Errorf("it is over %d MiB: simplify the boundaries", maxGeoJSONBytes>>20)
 	}
 	// An array drops what does not fit, where a slice would grow without bound.
-	collection := new(struct{ Features [MaxEntries + 1]*feature })
+	collection := new(struct{ Features [maxEntries + 1]*feature })
 	if err := json.Unmarshal(text, collection); err != nil {
 		return nil, fmt.Errorf("it is not a GeoJSON FeatureCollection: %.200s", err)
 	}

@@ -125,8 +125,8 @@ func (c *csvRows) Next() error {
 			}
 		}
 		switch {
-		case length > MaxRowBytes, length == 0 && len(c.rest) > MaxRowBytes:
-			return fmt.Errorf("line %d is longer than %d MiB: look there for a quote that is never closed", c.line, MaxRowBytes>>20)
+		case length > maxRowBytes, length == 0 && len(c.rest) > maxRowBytes:
+			return fmt.Errorf("line %d is longer than %d MiB: look there for a quote that is never closed", c.line, maxRowBytes>>20)
 		case length == 0 && c.ended && c.rest != "":
 			return fmt.Errorf("line %d: %w", c.line, errOpenQuote)
 		case length == 0 && c.ended:

@@ -13,8 +13,8 @@ import (
 
 // Limits on what a Parquet file may ask to be allocated or repeated.
 const (
-	MaxPageBytes   = 128 << 20
-	MaxPageValues  = 16 << 20
+	maxPageBytes   = 128 << 20
+	maxPageValues  = 16 << 20
 	maxRowsPerByte = 100
 	batchRows      = 1024
 )
@@ -156,8 +156,8 @@ func checkPages(source io.ReaderAt, chunk *format.ColumnMetaData) error {
 			return err
 		}
 		values := max(page.DataPageHeader.V.NumValues, page.DataPageHeaderV2.V.NumValues, page.DictionaryPageHeader.V.NumValues)
-		if page.UncompressedPageSize > MaxPageBytes || values > MaxPageValues {
-			return fmt.Errorf("a page holds over %d MiB or %d values", MaxPageBytes>>20, MaxPageValues)
+		if page.UncompressedPageSize > maxPageBytes || values > maxPageValues {
+			return fmt.Errorf("a page holds over %d MiB or %d values", maxPageBytes>>20, maxPageValues)
 		}
 		if _, err := pages.Discard(int(page.CompressedPageSize)); err != nil {
 			return err

@@ -14,10 +14,10 @@ import (
 
 // Limits on input. A file past one of them is refused.
 const (
-	MaxRowBytes = 1 << 20
+	maxRowBytes = 1 << 20
 	MaxColumns  = 2000
-	// A compressed file may unpack to MaxExpansion times its size, plus expansionSlack bytes.
-	MaxExpansion   = 200
+	// A compressed file may unpack to maxExpansion times its size, plus expansionSlack bytes.
+	maxExpansion   = 200
 	expansionSlack = 16 << 20
 )
 
@@ -90,7 +90,7 @@ func (t *Table) start(known func(string) bool) error {
 		if err != nil {
 			return err
 		}
-		return t.startCSV(&capped{unpacked, info.Size()*MaxExpansion + expansionSlack}, known)
+		return t.startCSV(&capped{unpacked, info.Size()*maxExpansion + expansionSlack}, known)
 	}
 	return t.startCSV(t.file, known)
 }
@@ -104,7 +104,7 @@ type capped struct {
 func (c *capped) Read(p []byte) (int, error) {
 	n, err := c.source.Read(p)
 	if c.left -= int64(n); c.left < 0 {
-		return n, fmt.Errorf("it unpacks to over %d times its size: if that is right, unpack it first", MaxExpansion)
+		return n, fmt.Errorf("it unpacks to over %d times its size: if that is right, unpack it first", maxExpansion)
 	}
 	if err != nil && err != io.EOF {
 		err = fmt.Errorf("the gzip data is damaged or cut short (%v): fetch the file again", err)

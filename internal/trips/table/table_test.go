@@ -162,7 +162,7 @@ func TestBadFilesAreRefused(t *testing.T) {
 		"UTF-8":           "t\x00o\x00,\x00b\x00\n\x00",
 		"line 2: a quote": "a,b\n\"1,2\n3,\"4\"\n",
 		"line 3: a quote": "a,b\n1,2\n\"3,4\n",
-		"longer than":     "a,b\n" + strings.Repeat("x", 2*MaxRowBytes),
+		"longer than":     "a,b\n" + strings.Repeat("x", 2*maxRowBytes),
 		"columns":         strings.Repeat("a,", MaxColumns+1),
 		"unpacks to":      string(gzipped("a,b\n" + strings.Repeat(strings.Repeat(" ", 1<<16)+"\n", 1<<10))),
 		"cut short":       string(packed[:len(packed)-6]),

@@ -25,18 +25,18 @@ type Runner interface {
 	Run(ctx context.Context, b Batch) error
 }
 
-// A Pool runs jobs in this process. The zero Pool uses every core.
-type Pool struct {
+// A Local runner runs jobs in this process. The zero Local uses every core.
+type Local struct {
 	Cores int
 	// Bytes bounds the memory of the jobs under way, 2 GB if 0. A larger job runs alone.
 	Bytes int64
 }
 
 // Run implements [Runner].
-func (p Pool) Run(ctx context.Context, b Batch) error {
-	memory := p.budget()
+func (l Local) Run(ctx context.Context, b Batch) error {
+	memory := l.budget()
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(cmp.Or(p.Cores, runtime.GOMAXPROCS(0)))
+	group.SetLimit(cmp.Or(l.Cores, runtime.GOMAXPROCS(0)))
 	var delivering sync.Mutex
 	for i := range b.Len {
 		job, err := b.Job(i)
@@ -67,8 +67,8 @@ type budget struct {
 	bytes int64
 }
 
-func (p Pool) budget() budget {
-	bytes := cmp.Or(p.Bytes, 2e9)
+func (l Local) budget() budget {
+	bytes := cmp.Or(l.Bytes, 2e9)
 	return budget{semaphore.NewWeighted(bytes), bytes}
 }
 

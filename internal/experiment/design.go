@@ -14,17 +14,17 @@ import (
 
 // Limits on a study.
 const (
-	MaxReplicates = 10_000
-	MaxArms       = 100
+	maxReplicates = 10_000
+	maxArms       = 100
 	maxDays       = 100_000
 )
 
 // bytesPerRequest is roughly what a day's events take while it runs.
 const bytesPerRequest = 500
 
-// A Protocol says how each arm of a study is measured: a fleet trains, is
+// A Design says how each arm of a study is measured: a fleet trains, is
 // frozen, and is tested on the days that follow.
-type Protocol struct {
+type Design struct {
 	Replicates int `json:"replicates"`
 	TrainDays  int `json:"train_days"`
 	TestDays   int `json:"test_days"`
@@ -42,35 +42,35 @@ func trains(s *scenario.Scenario) bool { return s.Plan.Learns() || len(s.Plan.Ag
 // outside agent is not: nothing here could stop her from learning the test days.
 func pauses(s *scenario.Scenario) bool { return s.Plan.Learns() && len(s.Plan.Agents()) == 0 }
 
-func (p Protocol) check() error {
+func (d Design) check() error {
 	within := func(flag string, n, low, high int) error {
 		if n < low || n > high {
 			return fmt.Errorf("--%s is %d, and must be from %d to %d", flag, n, low, high)
 		}
 		return nil
 	}
-	return cmp.Or(within("replicates", p.Replicates, 1, MaxReplicates), within("test-days", p.TestDays, 1, maxDays),
-		within("train-days", p.TrainDays, 0, maxDays-p.TestDays))
+	return cmp.Or(within("replicates", d.Replicates, 1, maxReplicates), within("test-days", d.TestDays, 1, maxDays),
+		within("train-days", d.TrainDays, 0, maxDays-d.TestDays))
 }
 
 // scenario returns the run that is one replicate of an arm, counted from 0.
-func (p Protocol) scenario(s *scenario.Scenario, replicate int) (*scenario.Scenario, error) {
-	if err := p.Agents.Check(s.Plan); err != nil {
+func (d Design) scenario(s *scenario.Scenario, replicate int) (*scenario.Scenario, error) {
+	if err := d.Agents.Check(s.Plan); err != nil {
 		return nil, err
 	}
-	seed, start, days := s.Seed, s.StartDate, p.TrainDays+p.TestDays
-	if p.From != nil {
+	seed, start, days := s.Seed, s.StartDate, d.TrainDays+d.TestDays
+	if d.From != nil {
 		start += event.Date(replicate * ((days + 6) / 7 * 7)) // whole weeks, for the same weekends
 	} else if seed += int64(replicate); seed < 0 {
-		return nil, fmt.Errorf("seed is %d, and with so many replicates must be at most %d", s.Seed, int64(math.MaxInt64)-int64(p.Replicates))
+		return nil, fmt.Errorf("seed is %d, and with so many replicates must be at most %d", s.Seed, int64(math.MaxInt64)-int64(d.Replicates))
 	}
 	var sets []string
 	switch {
-	case trains(s) && (s.FreezeFromDay == 0 || s.FreezeFromDay > p.TrainDays):
-		sets = append(sets, fmt.Sprint("freeze_from_day=", p.TrainDays+1))
+	case trains(s) && (s.FreezeFromDay == 0 || s.FreezeFromDay > d.TrainDays):
+		sets = append(sets, fmt.Sprint("freeze_from_day=", d.TrainDays+1))
 	case !trains(s) && s.Shocks.Len() == 0:
 		// A date settles its day, so the test needs none before it. But shocks count from the first.
-		start, days = start+event.Date(p.TrainDays), p.TestDays
+		start, days = start+event.Date(d.TrainDays), d.TestDays
 	}
 	if start != s.StartDate {
 		sets = append(sets, "start_date="+start.String())
@@ -79,16 +79,16 @@ func (p Protocol) scenario(s *scenario.Scenario, replicate int) (*scenario.Scena
 }
 
 // job returns the job that runs a replicate's scenario.
-func (p Protocol) job(name string, s *scenario.Scenario) (job Job, err error) {
-	job = Job{Name: fmt.Sprintf("%s, seed %d", name, s.Seed), TestDays: p.TestDays, Agents: p.Agents}
-	tables, err := p.From.Tables(s)
+func (d Design) job(name string, s *scenario.Scenario) (job Job, err error) {
+	job = Job{Name: fmt.Sprintf("%s, seed %d", name, s.Seed), TestDays: d.TestDays, Agents: d.Agents}
+	tables, err := d.From.Tables(s)
 	if err != nil {
 		return job, err
 	}
 	if job.Header, err = s.Header(tables); err != nil {
 		return job, err
 	}
-	if p.From == nil {
+	if d.From == nil {
 		job.Header.Map = nil
 	}
 	job.Bytes, err = s.Plan.TableBytes(s.Model.Map)
@@ -114,17 +114,17 @@ type Replicate struct {
 }
 
 // checkArms finds what would stop an arm's replicates, before any is run.
-func (p Protocol) checkArms(arms []Arm) error {
-	if err := p.check(); err != nil {
+func (d Design) checkArms(arms []Arm) error {
+	if err := d.check(); err != nil {
 		return err
 	}
-	if len(arms) > MaxArms {
-		return fmt.Errorf("there are %d things to compare, and the limit is %d; 'ridesim sweep' takes more", len(arms), MaxArms)
+	if len(arms) > maxArms {
+		return fmt.Errorf("there are %d things to compare, and the limit is %d; 'ridesim sweep' takes more", len(arms), maxArms)
 	}
 	for _, arm := range arms {
-		last, err := p.scenario(arm.Scenario, p.Replicates-1)
+		last, err := d.scenario(arm.Scenario, d.Replicates-1)
 		if err == nil {
-			_, err = p.job(arm.Name, last)
+			_, err = d.job(arm.Name, last)
 		}
 		if err != nil {
 			return fmt.Errorf("%s: %w", arm.Name, err)
@@ -135,28 +135,28 @@ func (p Protocol) checkArms(arms []Arm) error {
 
 // measure runs every replicate of every arm, and returns them by arm. Each job
 // passes through ask, which says what else to measure.
-func (p Protocol) measure(ctx context.Context, runner Runner, arms []Arm, ask func(*Job, *scenario.Scenario)) ([][]Replicate, error) {
+func (d Design) measure(ctx context.Context, runner Runner, arms []Arm, ask func(*Job, *scenario.Scenario)) ([][]Replicate, error) {
 	var long, short []int // long jobs go first, so that the cores finish together
 	byArm := make([][]Replicate, len(arms))
 	for i, arm := range arms {
-		if byArm[i] = make([]Replicate, p.Replicates); trains(arm.Scenario) {
+		if byArm[i] = make([]Replicate, d.Replicates); trains(arm.Scenario) {
 			long = append(long, i)
 		} else {
 			short = append(short, i)
 		}
 	}
 	order := append(long, short...)
-	slot := func(i int) *Replicate { return &byArm[order[i/p.Replicates]][i%p.Replicates] }
+	slot := func(i int) *Replicate { return &byArm[order[i/d.Replicates]][i%d.Replicates] }
 	return byArm, runner.Run(ctx, Batch{
-		Len: len(arms) * p.Replicates,
+		Len: len(arms) * d.Replicates,
 		Job: func(i int) (Job, error) {
-			arm := arms[order[i/p.Replicates]]
-			s, err := p.scenario(arm.Scenario, i%p.Replicates)
+			arm := arms[order[i/d.Replicates]]
+			s, err := d.scenario(arm.Scenario, i%d.Replicates)
 			if err != nil {
 				return Job{}, err
 			}
-			slot(i).Seed, slot(i).Command = s.Seed, p.command(s)
-			job, err := p.job(arm.Name, s)
+			slot(i).Seed, slot(i).Command = s.Seed, d.command(s)
+			job, err := d.job(arm.Name, s)
 			ask(&job, s)
 			return job, err
 		},
@@ -175,15 +175,15 @@ type Setting struct {
 	RequestsPerDay int    `json:"requests_per_day"`
 	// Seed is that of the first replicate.
 	Seed int64 `json:"seed"`
-	Protocol
+	Design
 	// FromLog names the log that gave learners their starting tables, if one did.
 	FromLog string `json:"from,omitempty"`
 }
 
-func (p Protocol) setting(s *scenario.Scenario) Setting {
-	setting := Setting{s.Model.Name, s.Model.Currency, s.Drivers, s.RequestsPerDay, s.Seed, p, ""}
-	if p.From != nil {
-		setting.FromLog = p.From.Path
+func (d Design) setting(s *scenario.Scenario) Setting {
+	setting := Setting{s.Model.Name, s.Model.Currency, s.Drivers, s.RequestsPerDay, s.Seed, d, ""}
+	if d.From != nil {
+		setting.FromLog = d.From.Path
 	}
 	return setting
 }
