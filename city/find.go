@@ -38,11 +38,11 @@ func (m *Map) Find(name string) (event.Zone, error) {
 			}
 		}
 	}
-	wanted := fold(name)
+	wanted := squash(name)
 	for _, labels := range [][]label{ids, names, others} {
 		var zones []event.Zone
 		for _, l := range labels {
-			if wanted != "" && fold(l.text) == wanted {
+			if wanted != "" && squash(l.text) == wanted {
 				zones = append(zones, l.zone)
 			}
 		}
@@ -64,7 +64,7 @@ func (m *Map) Handle(zone event.Zone) string {
 	return place.Name
 }
 
-// nearestNames lists the labels most like a folded name: first those that contain it.
+// nearestNames lists the labels most like a squashed name: first those that contain it.
 func nearestNames(wanted string, labels []label) string {
 	wanted = fmt.Sprintf("%.60s", wanted)
 	distance := make(map[string]int, len(labels))
@@ -72,8 +72,8 @@ func nearestNames(wanted string, labels []label) string {
 	for _, l := range labels {
 		if _, seen := distance[l.text]; !seen {
 			texts, distance[l.text] = append(texts, l.text), 0
-			if folded := fold(l.text); !strings.Contains(folded, wanted) {
-				distance[l.text] = levenshtein.ComputeDistance(wanted, folded)
+			if squashed := squash(l.text); !strings.Contains(squashed, wanted) {
+				distance[l.text] = levenshtein.ComputeDistance(wanted, squashed)
 			}
 		}
 	}
@@ -85,7 +85,7 @@ func nearestNames(wanted string, labels []label) string {
 	return strings.Join(texts, ", ")
 }
 
-func fold(name string) string {
+func squash(name string) string {
 	return strings.Map(func(r rune) rune {
 		if unicode.IsSpace(r) || unicode.IsPunct(r) {
 			return -1

@@ -41,5 +41,5 @@ func (d Design) command(s *scenario.Scenario) string {
 // keyOf returns the key of KEY=VALUE, in its usual spelling.
 func keyOf(set string) string {
 	key, _, _ := strings.Cut(set, "=")
-	return settings.Fold(key)
+	return settings.Canonical(key)
 }

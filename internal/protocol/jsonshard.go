@@ -72,7 +72,7 @@ func (s *jsonShard) sendSome(ctx context.Context, tick event.Tick) (err error) {
 	if s.sent, err = s.narrator.tick(&tick); err == nil {
 		err = s.send(ctx, s.sent)
 	}
-	return s.blame(0, err)
+	return s.locate(0, err)
 }
 
 func (s *jsonShard) receiveSome(ctx context.Context, decisions []event.Decision) error {
@@ -81,7 +81,7 @@ func (s *jsonShard) receiveSome(ctx context.Context, decisions []event.Decision)
 		err = fmt.Errorf(`the reply has %d "decisions" for a tick of %d "turns"`, len(replies), len(decisions))
 	}
 	if err != nil {
-		return s.blame(min(len(replies), len(decisions)-1), err)
+		return s.locate(min(len(replies), len(decisions)-1), err)
 	}
 	for i, reply := range replies {
 		if decisions[i], err = parseDecision(reply, s.sent.Turns[i].Options); err == nil {
@@ -91,14 +91,14 @@ func (s *jsonShard) receiveSome(ctx context.Context, decisions []event.Decision)
 			err = errors.New(`only a built-in learner has a "table"`)
 		}
 		if err != nil {
-			return s.blame(i, fmt.Errorf("%s is illegal: %w", excerpt(reply), err))
+			return s.locate(i, fmt.Errorf("%s is illegal: %w", excerpt(reply), err))
 		}
 	}
 	return nil
 }
 
-// blame names the shard, and the decision for one of the unanswered turns.
-func (s *jsonShard) blame(turn int, err error) error {
+// locate names the shard, and the decision for one of the unanswered turns.
+func (s *jsonShard) locate(turn int, err error) error {
 	if err == nil {
 		return nil
 	}

@@ -55,7 +55,7 @@ func (s *binaryShard) Load(ctx context.Context, tables []byte) error {
 
 func (s *binaryShard) Send(ctx context.Context, tick *event.Tick) error {
 	s.buffer = tick.Append(append(s.buffer[:0], tickMessage))
-	return s.blame(s.link.Send(ctx, s.buffer))
+	return s.locate(s.link.Send(ctx, s.buffer))
 }
 
 func (s *binaryShard) Receive(ctx context.Context, decisions []event.Decision) error {
@@ -63,7 +63,7 @@ func (s *binaryShard) Receive(ctx context.Context, decisions []event.Decision) e
 	if err == nil {
 		err = event.DecodeDecisions(reply, decisions)
 	}
-	return s.blame(err)
+	return s.locate(err)
 }
 
 func (s *binaryShard) tell(ctx context.Context, kind byte, body []byte) error {
@@ -71,7 +71,7 @@ func (s *binaryShard) tell(ctx context.Context, kind byte, body []byte) error {
 	if err == nil {
 		_, err = s.reply(ctx)
 	}
-	return s.blame(err)
+	return s.locate(err)
 }
 
 func (s *binaryShard) reply(ctx context.Context) ([]byte, error) {
@@ -86,7 +86,7 @@ func (s *binaryShard) reply(ctx context.Context) ([]byte, error) {
 	return nil, event.ErrMalformed
 }
 
-func (s *binaryShard) blame(err error) error {
+func (s *binaryShard) locate(err error) error {
 	if err == nil {
 		return nil
 	}

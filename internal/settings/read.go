@@ -173,7 +173,7 @@ func (f field) assignText(text, shown string) error {
 // choice returns the declared spelling of text, if it is one of the field's choices.
 func (f field) choice(text string) string {
 	for _, choice := range f.choices() {
-		if Fold(choice) == Fold(text) {
+		if Canonical(choice) == Canonical(text) {
 			return choice
 		}
 	}

@@ -75,9 +75,9 @@ func (s *Sheet) Entries() []Entry {
 }
 
 func (s *Sheet) find(key string) (field, bool) {
-	key = Fold(key)
+	key = Canonical(key)
 	for _, f := range s.fields {
-		if Fold(f.key) == key {
+		if Canonical(f.key) == key {
 			return f, true
 		}
 	}
@@ -86,9 +86,9 @@ func (s *Sheet) find(key string) (field, bool) {
 
 // under lists the keys in a table.
 func (s *Sheet) under(table string) (keys []string) {
-	prefix := Fold(table) + "."
+	prefix := Canonical(table) + "."
 	for _, f := range s.fields {
-		if strings.HasPrefix(Fold(f.key), prefix) {
+		if strings.HasPrefix(Canonical(f.key), prefix) {
 			keys = append(keys, f.key)
 		}
 	}
@@ -105,10 +105,10 @@ func (s *Sheet) unknown(key string) error {
 		return fmt.Errorf("unknown setting %q: there are no settings here", key)
 	}
 	// A right name in the wrong table is one slip, however long the table's name.
-	_, name := split(Fold(key))
+	_, name := split(Canonical(key))
 	distance := func(f field) int {
-		_, known := split(Fold(f.key))
-		d := min(levenshtein.ComputeDistance(Fold(key), Fold(f.key)), 1+levenshtein.ComputeDistance(name, known))
+		_, known := split(Canonical(f.key))
+		d := min(levenshtein.ComputeDistance(Canonical(key), Canonical(f.key)), 1+levenshtein.ComputeDistance(name, known))
 		if len(name) >= 3 && strings.Contains(known, name) {
 			return min(d, 2)
 		}
@@ -155,8 +155,8 @@ func (f field) sheet(table string) *Sheet {
 	return &s
 }
 
-// Fold makes the spellings of a key equal: any case, and - or _ alike.
-func Fold(key string) string {
+// Canonical makes the spellings of a key equal: any case, and - or _ alike.
+func Canonical(key string) string {
 	return strings.ReplaceAll(strings.ToLower(strings.TrimSpace(key)), "-", "_")
 }
 

@@ -44,7 +44,7 @@ type parquetColumn struct {
 }
 
 func (t *Table) startParquet(source io.ReaderAt, size int64) (err error) {
-	defer blameFile(&err)
+	defer explainDamage(&err)
 	file, err := parquet.OpenFile(source, size, parquet.SkipPageIndex(true), parquet.SkipBloomFilters(true))
 	if err != nil {
 		return err
@@ -69,8 +69,8 @@ func (t *Table) startParquet(source io.ReaderAt, size int64) (err error) {
 	return nil
 }
 
-// blameFile words the library's errors, and its panics on damaged files, for users.
-func blameFile(err *error) {
+// explainDamage words the library's errors, and its panics on damaged files, for users.
+func explainDamage(err *error) {
 	if cause := recover(); cause != nil {
 		*err = fmt.Errorf("%v", cause)
 	}
@@ -99,7 +99,7 @@ func (p *parquetRows) Next() error {
 }
 
 func (p *parquetRows) readBatch() (err error) {
-	defer blameFile(&err)
+	defer explainDamage(&err)
 	if p.left <= 0 {
 		if err := p.openGroup(); err != nil {
 			return err
