@@ -22,7 +22,7 @@ type Map struct {
 	Regions int `json:"regions"`
 }
 
-// A Place is a zone as the map shows it. Lat and Lon are both zero if its position is unknown.
+// A Place is a zone as the map shows it. Lat and Lon are both zero if it is not located.
 type Place struct {
 	ID      string   `json:"id"`
 	Name    string   `json:"name"`
@@ -33,6 +33,9 @@ type Place struct {
 	Region  uint8    `json:"region"`
 	Outline Outline  `json:"outline,omitempty"`
 }
+
+// Located reports whether the place's position is known.
+func (p *Place) Located() bool { return p.Lat != 0 || p.Lon != 0 }
 
 // A Leg is one drive by road. Seconds holds at the city's reference speed.
 type Leg struct {

@@ -10,7 +10,8 @@ import (
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
-// A rule is what the tags of a field of City ask of its value.
+// A rule is what the tags of a field of City ask of its value. Tags are read once,
+// and not for each value as a scenario's are, since a city may hold millions of figures.
 type rule struct {
 	key      string
 	path     string // the keys from the top of the file, each followed by a dot

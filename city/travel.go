@@ -9,8 +9,10 @@ import (
 	"ridesim/internal/exact"
 )
 
+// KmPerDegree is the length of a degree of latitude.
+const KmPerDegree = 111.195
+
 const (
-	kmPerDegree = 111.195
 	// The mean distance between two points of a square, in sides.
 	withinSquare = 0.5214
 	// The drive within a zone of which nothing else is known.
@@ -28,7 +30,7 @@ func parallel(lat float64) float64 { return exact.Cos(lat * (math.Pi / 180)) }
 
 func flatKm(north, east, parallel float64) float64 {
 	east = min(math.Abs(east), 360-math.Abs(east)) * parallel
-	return kmPerDegree * math.Sqrt(float64(north*north)+float64(east*east))
+	return KmPerDegree * math.Sqrt(float64(north*north)+float64(east*east))
 }
 
 // legs returns the drive between each pair of zones. It takes the first that is

@@ -35,6 +35,9 @@ type Design struct {
 	Agents agent.Roster `json:"-"`
 }
 
+// TestSpan returns the first and the last day of the test.
+func (d Design) TestSpan() (first, last int) { return d.TrainDays + 1, d.TrainDays + d.TestDays }
+
 // trains reports whether a fleet may gain from training days. An outside agent may.
 func trains(s *scenario.Scenario) bool { return s.Plan.Learns() || len(s.Plan.Agents()) > 0 }
 

@@ -38,10 +38,7 @@ func (l *layout[R]) place(m *city.Map, name, doc string, of func(*R) event.Zone)
 	l.add(name, zoneNames(m), "", doc, zone)
 	l.add(name+"_id", labels(m.Zones(), func(z int) string { return m.Places[z].ID }), "", "that zone's id in the city file", zone)
 
-	located := func(r *R) int64 {
-		p := &m.Places[of(r)]
-		return when(p.Lat != 0 || p.Lon != 0, of(r))
-	}
+	located := func(r *R) int64 { return when(m.Places[of(r)].Located(), of(r)) }
 	l.maybe(name+"_lat", numbers(m.Zones(), func(z int) float64 { return m.Places[z].Lat }), "degrees", "the latitude of its centre; blank if unknown", located)
 	l.maybe(name+"_lon", numbers(m.Zones(), func(z int) float64 { return m.Places[z].Lon }), "degrees", "its longitude", located)
 }

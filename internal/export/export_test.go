@@ -21,8 +21,8 @@ import (
 
 	"ridesim/city"
 	"ridesim/event"
+	"ridesim/internal/logtest"
 	"ridesim/internal/runner"
-	"ridesim/internal/scenario"
 	"ridesim/internal/trips/table"
 	"ridesim/replay"
 )
@@ -30,7 +30,7 @@ import (
 // simulate runs a scenario, and returns its log and summary.
 func simulate(t testing.TB, sets ...string) (*replay.Log, *replay.Summary) {
 	t.Helper()
-	run, err := runner.Create(filepath.Join(t.TempDir(), "run.ridelog"), must(scenario.Resolve(scenario.Source{Sets: sets})), nil)
+	run, err := runner.Create(filepath.Join(t.TempDir(), "run.ridelog"), logtest.Scenario(t, sets...), nil)
 	if err != nil {
 		t.Fatal(err)
 	}

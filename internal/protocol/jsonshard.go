@@ -12,6 +12,7 @@ import (
 	"ridesim/drivers"
 	"ridesim/event"
 	"ridesim/internal/engine"
+	"ridesim/internal/term"
 )
 
 // turnsPerMessage cuts a long tick into several, so that each stays whole JSON
@@ -91,7 +92,7 @@ func (s *jsonShard) receiveSome(ctx context.Context, decisions []event.Decision)
 			err = errors.New(`only a built-in learner has a "table"`)
 		}
 		if err != nil {
-			return s.locate(i, fmt.Errorf("%s is illegal: %w", excerpt(reply), err))
+			return s.locate(i, fmt.Errorf("%s is illegal: %w", term.Excerpt(reply, 80), err))
 		}
 	}
 	return nil
@@ -132,7 +133,7 @@ func (s *jsonShard) reply(ctx context.Context) ([]json.RawMessage, error) {
 	}
 	var reply jsonReply[json.RawMessage]
 	if json.Unmarshal(data, &reply) != nil {
-		return nil, fmt.Errorf(`the reply %q is malformed: it must be a JSON object, such as {"decisions": [0, 2]}`, excerpt(data))
+		return nil, fmt.Errorf(`the reply %q is malformed: it must be a JSON object, such as {"decisions": [0, 2]}`, term.Excerpt(data, 80))
 	}
 	if reply.Error != "" {
 		return nil, errors.New(reply.Error)
@@ -182,11 +183,4 @@ func action(options []jsonOption, index int) (a event.Action) {
 		}
 	}
 	return a
-}
-
-func excerpt(data []byte) string {
-	if text := fmt.Sprintf("%.80s", data); len(text) < len(data) {
-		return text + "…"
-	}
-	return string(data)
 }

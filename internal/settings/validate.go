@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"ridesim/internal/term"
 )
 
 // Validate reports the first value that breaks its min, max or oneof tag, or is not finite.
@@ -104,9 +106,4 @@ func alternatives(words []string) string {
 }
 
 // clip shortens users' text to fit in a message.
-func clip(text string) string {
-	if short := fmt.Sprintf("%.120s", text); len(short) < len(text) {
-		return short + "…"
-	}
-	return text
-}
+func clip(text string) string { return term.Excerpt(text, 120) }

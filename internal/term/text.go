@@ -3,6 +3,7 @@
 package term
 
 import (
+	"fmt"
 	"regexp"
 	"runtime"
 	"strings"
@@ -54,6 +55,14 @@ func Clip(text string, columns int) string {
 		kept += letters.Str()
 	}
 	return kept + "…"
+}
+
+// Excerpt cuts text to so many characters for an error message, and marks the cut.
+func Excerpt[T ~string | ~[]byte](text T, characters int) string {
+	if short := fmt.Sprintf("%.*s", characters, text); len(short) < len(text) {
+		return short + "…"
+	}
+	return string(text)
 }
 
 // width counts the terminal columns that text takes.

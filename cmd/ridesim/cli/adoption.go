@@ -67,7 +67,7 @@ func (f *adoptionFlags) adoption(policies []string) (study experiment.Adoption, 
 		return study, err
 	}
 	if study, err = experiment.NewAdoption(base, shares, design); err == nil {
-		warnOfMissedShocks(f.cmd.Context(), design.TrainDays+1, design.TrainDays+design.TestDays, base)
+		f.warnOfMissedShocks(design, base)
 	}
 	return study, err
 }

@@ -56,14 +56,6 @@ func tripsCSV(layout, fareFormat, noFare string) string {
 	return string(text)
 }
 
-func saveTrips(t *testing.T, text string) string {
-	path := filepath.Join(t.TempDir(), "trips")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
 // importedCity returns the city file that some trips give.
 func importedCity(t *testing.T, texts ...string) string {
 	t.Helper()

@@ -47,7 +47,7 @@ seen. With no policy named, it ranks the built-in learners and baselines.`,
 			if err := checkAllDrive(c.Agents, scenarios...); err != nil {
 				return err
 			}
-			warnOfMissedShocks(cmd.Context(), c.TrainDays+1, c.TrainDays+c.TestDays, scenarios...)
+			f.warnOfMissedShocks(c.Design, scenarios...)
 			report, err := c.Run(cmd.Context(), a.runner(f.studyFlags))
 			if err != nil {
 				return err

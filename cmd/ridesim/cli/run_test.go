@@ -14,24 +14,6 @@ import (
 
 type object = map[string]any
 
-func writeTemp(t *testing.T, name string, data []byte) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, data, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
-
-func readAll(t *testing.T, path string) []byte {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
-}
-
 func TestReplayAndVerifyGiveTheLiveResult(t *testing.T) {
 	for _, policy := range []string{
 		"q", "q-textbook", "greedy", "stay", "random", "hotspot",

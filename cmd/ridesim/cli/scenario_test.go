@@ -2,7 +2,6 @@ package cli
 
 import (
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -22,15 +21,6 @@ func runSmall(t *testing.T, flags ...string) (r funnelResult, log string) {
 	t.Helper()
 	log = filepath.Join(t.TempDir(), "lever.ridelog")
 	return result[funnelResult](t, append([]string{"run", "--drivers", "40", "--days", "1", "--policy", "stay", "--log", log}, flags...)...), log
-}
-
-func saveScenario(t *testing.T, text string) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "saved.toml")
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
 }
 
 func TestABuiltInScenarioRunsByNameOrFromItsPrintedFile(t *testing.T) {

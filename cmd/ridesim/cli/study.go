@@ -46,6 +46,11 @@ func (f *studyFlags) study() (*scenario.Scenario, experiment.Design, error) {
 	return s, d, err
 }
 
+func (f *studyFlags) warnOfMissedShocks(d experiment.Design, scenarios ...*scenario.Scenario) {
+	first, last := d.TestSpan()
+	warnOfMissedShocks(f.cmd.Context(), first, last, scenarios...)
+}
+
 // runner returns what carries out a study's jobs.
 func (a *app) runner(f *studyFlags) experiment.Runner {
 	if f.queue.wanted() {
@@ -84,5 +89,5 @@ func (a *app) printSetting(s experiment.Setting) {
 	if s.TrainDays == 0 {
 		training = "with no training, "
 	}
-	a.say("%s (%s): %sfleets are tested frozen on %s.", plural(s.Replicates, "replicate"), sample, training, dayRange(s.TrainDays+1, s.TrainDays+s.TestDays))
+	a.say("%s (%s): %sfleets are tested frozen on %s.", plural(s.Replicates, "replicate"), sample, training, dayRange(s.TestSpan()))
 }

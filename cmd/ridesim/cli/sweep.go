@@ -68,7 +68,7 @@ func (f *sweepFlags) sweep() (*experiment.Sweep, error) {
 	}
 	sweep, err := experiment.NewSweep(base, axes, design)
 	if err == nil {
-		warnOfMissedShocks(f.cmd.Context(), design.TrainDays+1, design.TrainDays+design.TestDays, base)
+		f.warnOfMissedShocks(design, base)
 	}
 	return sweep, err
 }

@@ -11,8 +11,6 @@ import (
 // A Point is a place in degrees. The zero Point is "unknown", as it is in trip files.
 type Point struct{ Lat, Lon float64 }
 
-const kmPerDegree = 111.195
-
 // Known reports whether the point is a real place.
 func (p Point) Known() bool {
 	return p.Lat != 0 && p.Lon != 0 && math.Abs(p.Lat) <= 90 && math.Abs(p.Lon) <= 180

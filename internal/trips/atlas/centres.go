@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 	"sort"
+
+	"ridesim/city"
 )
 
 // ofCentres returns an atlas that gives a point the zone with the nearest
@@ -28,7 +30,7 @@ func ofCentres(zones []Zone, reachKm float64) *Atlas {
 	scale := eastScale(byLat[len(byLat)/2].Lat)
 	// The search spreads north and south until latitude alone rules out the rest.
 	return &Atlas{Zones: zones, Locate: func(p Point) int {
-		zone, least := Nowhere, reachKm*reachKm/(kmPerDegree*kmPerDegree)
+		zone, least := Nowhere, reachKm*reachKm/(city.KmPerDegree*city.KmPerDegree)
 		middle := sort.Search(len(byLat), func(i int) bool { return byLat[i].Lat >= p.Lat })
 		for _, step := range [...]int{1, -1} {
 			for i := middle + min(step, 0); i >= 0 && i < len(byLat); i += step {

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"ridesim/city"
 	"ridesim/internal/trips/cell"
 )
 
@@ -102,7 +103,7 @@ func (f *feature) entry() (e entry, err error) {
 		if centre, squareDegrees = planar.CentroidArea(e.shape); err != nil || !(squareDegrees > 0) {
 			return entry{fields: e.fields}, err
 		}
-		e.areaKm2 = squareDegrees * kmPerDegree * kmPerDegree * eastScale(centre.Lat())
+		e.areaKm2 = squareDegrees * city.KmPerDegree * city.KmPerDegree * eastScale(centre.Lat())
 	}
 	if e.centre = (Point{centre.Lat(), centre.Lon()}); !e.centre.Known() {
 		return e, errNotDegrees
