@@ -7,7 +7,6 @@ import (
 
 	"ridesim/event"
 	"ridesim/internal/exact"
-	"ridesim/internal/trips"
 	"ridesim/internal/trips/cell"
 )
 
@@ -113,22 +112,4 @@ func (c calendar) days() (days [2]int) {
 		days[kindOf(date)]++
 	}
 	return days
-}
-
-func (c calendar) warn(w *trips.Warnings) {
-	dates, strays := c.covered(), 0.0
-	first, last := dates[0], dates[len(dates)-1]
-	for date := range c {
-		if date < first-1 || date > last+1 {
-			strays += c.total(date)
-		}
-	}
-	if strays > 0 {
-		w.Add("stray_dates", "%.0f of the trips are dated outside %s to %s, which the rest cover. Their dates do not count as days of data.", strays, first, last)
-	}
-	if days := c.days(); days[weekday] == 0 {
-		w.Add("days_missing", "The trips cover no weekday, so weekdays are assumed to be like weekends.")
-	} else if days[weekend] == 0 {
-		w.Add("days_missing", "The trips cover no weekend, so weekends are assumed to be like weekdays.")
-	}
 }

@@ -2,6 +2,7 @@ package calibrate
 
 import (
 	"cmp"
+	"errors"
 	"math"
 	"slices"
 	"strings"
@@ -121,3 +122,5 @@ func compareIDs(a, b string) int {
 	}
 	return cmp.Or(cmp.Compare(digits(a), digits(b)), cmp.Compare(a, b))
 }
+
+var errNoGeography = errors.New("nothing says how far apart the zones are: give --zones with boundaries or centres, or trips with coordinates, or with destinations and a distance or duration")
