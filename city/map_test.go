@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"ridesim/event"
+	"ridesim/internal/testkit"
 )
 
 func find(t *testing.T, m *Map, name string) event.Zone {
@@ -44,7 +45,7 @@ func TestStraightKmMatchesTheHaversine(t *testing.T) {
 		const rad = math.Pi / 180
 		h := math.Pow(math.Sin((p[2]-p[0])*rad/2), 2) + math.Cos(p[0]*rad)*math.Cos(p[2]*rad)*math.Pow(math.Sin((p[3]-p[1])*rad/2), 2)
 		want := 2 * 6371 * math.Asin(math.Sqrt(h))
-		near(t, "the distance", StraightKm(p[0], p[1], p[2], p[3]), want, want/1000)
+		testkit.Near(t, "the distance", StraightKm(p[0], p[1], p[2], p[3]), want, want/1000)
 	}
 }
 
@@ -60,7 +61,7 @@ func TestPace(t *testing.T) {
 		{monday + 4, event.AtClock(1, 0), 32},                     // Friday night is part of Saturday.
 		{monday + 6, event.DayLength + event.AtClock(7, 0), 21.8}, // Monday, after Sunday's end
 	} {
-		near(t, "the speed", 10*60/m.Pace(c.date, c.at).Time(tenKm).Minutes(), c.kmh, 0.05)
+		testkit.Near(t, "the speed", 10*60/m.Pace(c.date, c.at).Time(tenKm).Minutes(), c.kmh, 0.05)
 	}
 	if got := Pace(1000).Slowed(150).Time(tenKm); got != 45*event.Minute {
 		t.Errorf("slowed by half, half an hour takes %d s", got)

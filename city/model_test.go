@@ -12,21 +12,15 @@ import (
 
 	"ridesim/event"
 	"ridesim/internal/exact"
+	"ridesim/internal/testkit"
 )
 
 const monday event.Date = 20605 // 2026-06-01
 
-func near(t *testing.T, what string, got, want, tolerance float64) {
-	t.Helper()
-	if !(math.Abs(got-want) <= tolerance) {
-		t.Errorf("%s is %v, want %v ± %.3g", what, got, want, tolerance)
-	}
-}
-
 // counted holds a count to its Poisson expectation.
 func counted(t *testing.T, what string, got, want float64) {
 	t.Helper()
-	near(t, what, got, want, 4.5*math.Sqrt(want))
+	testkit.Near(t, what, got, want, 4.5*math.Sqrt(want))
 }
 
 func dry(date event.Date) *Conditions { return &Conditions{Date: date, Level: 1} }
@@ -69,10 +63,10 @@ func TestTheTideKeepsZoneAndHourShares(t *testing.T) {
 		for hour := range 24 {
 			share += m.Rate(event.Zone(zone), false, hour)
 		}
-		near(t, "a zone's share", share, want, 1e-12)
+		testkit.Near(t, "a zone's share", share, want, 1e-12)
 	}
 	for hour, want := range exact.Shares(m.City.Demand.WeekdayHours) {
-		near(t, "an hour's share", m.HourShares(false)[hour], want, 1e-12)
+		testkit.Near(t, "an hour's share", m.HourShares(false)[hour], want, 1e-12)
 	}
 	riders, park := m.Riders(nil, 1, dry(monday), 200_000, 0), find(t, m.Map, "RMZ Ecospace")
 	inflow := func(hour int) float64 {
@@ -162,10 +156,10 @@ func TestConditionsFollowTheDeclaredFrequencies(t *testing.T) {
 	for hour, share := range exact.Shares(m.City.Rain.StartHours) {
 		counted(t, "showers that start in an hour", starts[hour], share*float64(len(minutes)))
 	}
-	near(t, "the mean shower", stat.Mean(minutes, nil), 120, 4)
+	testkit.Near(t, "the mean shower", stat.Mean(minutes, nil), 120, 4)
 	mean, spread := stat.MeanStdDev(levels, nil)
-	near(t, "the mean level", mean, 1, 0.001)
-	near(t, "its spread", spread, 0.08, 0.001)
+	testkit.Near(t, "the mean level", mean, 1, 0.001)
+	testkit.Near(t, "its spread", spread, 0.08, 0.001)
 }
 
 func TestNoiseAndHomes(t *testing.T) {
@@ -177,8 +171,8 @@ func TestNoiseAndHomes(t *testing.T) {
 		homes[m.Home(key)]++
 		logs[i], mean = math.Log(m.Noise(key)), mean+m.Noise(key)/draws
 	}
-	near(t, "the mean noise", mean, 1, 0.002)
-	near(t, "its spread", stat.StdDev(logs, nil), 0.2, 0.002)
+	testkit.Near(t, "the mean noise", mean, 1, 0.002)
+	testkit.Near(t, "its spread", stat.StdDev(logs, nil), 0.2, 0.002)
 	for zone, share := range exact.Shares(m.City.column(func(z *Zone) float64 { return z.Population })) {
 		counted(t, "homes", homes[zone], share*draws)
 	}

@@ -8,31 +8,17 @@ import (
 	"encoding/pem"
 	"fmt"
 	"net"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"ridesim/internal/testkit"
+
 	"github.com/nats-io/jwt/v2"
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nkeys"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
-func write(t *testing.T, data []byte) string {
-	path := filepath.Join(t.TempDir(), "file")
-	if err := os.WriteFile(path, data, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
 
 // expect connects. With no text it must succeed; otherwise it must fail with that text, and tell no secret.
 func expect(t *testing.T, a Access, text string) {
@@ -78,30 +64,30 @@ func TestAURLThatWouldSpillASecretIsRefused(t *testing.T) {
 }
 
 func TestCredentialsFiles(t *testing.T) {
-	operator, account := must(nkeys.CreateOperator()), must(nkeys.CreateAccount())
-	accounts, accountKey := &server.MemAccResolver{}, must(account.PublicKey())
-	if err := accounts.Store(accountKey, must(jwt.NewAccountClaims(accountKey).Encode(operator))); err != nil {
+	operator, account := testkit.Must(nkeys.CreateOperator()), testkit.Must(nkeys.CreateAccount())
+	accounts, accountKey := &server.MemAccResolver{}, testkit.Must(account.PublicKey())
+	if err := accounts.Store(accountKey, testkit.Must(jwt.NewAccountClaims(accountKey).Encode(operator))); err != nil {
 		t.Fatal(err)
 	}
-	url := serve(t, server.Options{TrustedKeys: []string{must(operator.PublicKey())}, AccountResolver: accounts}).ClientURL()
+	url := serve(t, server.Options{TrustedKeys: []string{testkit.Must(operator.PublicKey())}, AccountResolver: accounts}).ClientURL()
 	creds := func(signer nkeys.KeyPair) string {
-		user := must(nkeys.CreateUser())
-		return write(t, must(jwt.FormatUserConfig(must(jwt.NewUserClaims(must(user.PublicKey())).Encode(signer)), must(user.Seed()))))
+		user := testkit.Must(nkeys.CreateUser())
+		return testkit.Write(t, "file", testkit.Must(jwt.FormatUserConfig(testkit.Must(jwt.NewUserClaims(testkit.Must(user.PublicKey())).Encode(signer)), testkit.Must(user.Seed()))))
 	}
 	expect(t, Access{URL: url, Creds: creds(account)}, "")
-	expect(t, Access{URL: url, Creds: creds(must(nkeys.CreateAccount()))}, refused)
-	expect(t, Access{URL: url, Creds: write(t, []byte("s3cret"))}, "cannot connect")
+	expect(t, Access{URL: url, Creds: creds(testkit.Must(nkeys.CreateAccount()))}, refused)
+	expect(t, Access{URL: url, Creds: testkit.Write(t, "file", []byte("s3cret"))}, "cannot connect")
 	expect(t, Access{URL: url, Creds: filepath.Join(t.TempDir(), "absent.creds")}, "absent.creds")
 }
 
 func TestMutualTLS(t *testing.T) {
-	private := must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
+	private := testkit.Must(ecdsa.GenerateKey(elliptic.P256(), rand.Reader))
 	template := &x509.Certificate{
 		NotAfter: time.Now().Add(time.Hour), IsCA: true, BasicConstraintsValid: true, IPAddresses: []net.IP{net.IPv4(127, 0, 0, 1)},
 	}
-	cert := write(t, pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: must(x509.CreateCertificate(rand.Reader, template, template, private.Public(), private))}))
-	key := write(t, pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: must(x509.MarshalPKCS8PrivateKey(private))}))
-	config := must(server.GenTLSConfig(&server.TLSConfigOpts{CertFile: cert, KeyFile: key, CaFile: cert, Verify: true}))
+	cert := testkit.Write(t, "file", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: testkit.Must(x509.CreateCertificate(rand.Reader, template, template, private.Public(), private))}))
+	key := testkit.Write(t, "file", pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: testkit.Must(x509.MarshalPKCS8PrivateKey(private))}))
+	config := testkit.Must(server.GenTLSConfig(&server.TLSConfigOpts{CertFile: cert, KeyFile: key, CaFile: cert, Verify: true}))
 	url := serve(t, server.Options{TLSConfig: config, TLSVerify: true, TLSTimeout: 10}).ClientURL()
 	expect(t, Access{URL: url, CA: cert, Cert: cert, Key: key}, "")
 	expect(t, Access{URL: url, Cert: cert, Key: key}, "--nats-ca")
@@ -111,7 +97,7 @@ func TestMutualTLS(t *testing.T) {
 func TestAUserWithoutPermissionIsToldSo(t *testing.T) {
 	deny := &server.Permissions{Publish: &server.SubjectPermission{Deny: []string{"ridesim.>"}}}
 	s := serve(t, server.Options{Users: []*server.User{{Username: "asha", Password: "s3cret", Permissions: deny}}})
-	b := must(Connect(t.Context(), Access{URL: s.ClientURL(), User: "asha", Password: "s3cret"}))
+	b := testkit.Must(Connect(t.Context(), Access{URL: s.ClientURL(), User: "asha", Password: "s3cret"}))
 	defer b.Close()
 	b.Patience = 300 * time.Millisecond
 	if _, err := b.Roll(t.Context(), func([]Card) bool { return false }); !strings.Contains(fmt.Sprint(err), "does not let this user") {

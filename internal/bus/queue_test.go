@@ -13,6 +13,8 @@ import (
 	"testing"
 	"time"
 
+	"ridesim/internal/testkit"
+
 	"github.com/nats-io/nats-server/v2/server"
 	"github.com/nats-io/nats.go"
 )
@@ -84,12 +86,12 @@ func TestAJobDeliveredTwiceCountsOnce(t *testing.T) {
 	}
 	b := work(t, s, do)
 	work(t, s, do)
-	must(b.conn.Subscribe(studiesRoot+"*.alive.0", func(m *nats.Msg) {
+	testkit.Must(b.conn.Subscribe(studiesRoot+"*.alive.0", func(m *nats.Msg) {
 		if starts.Load() == 1 {
 			b.withdraw(jobsRoot + "q.*.0") // so the study's next ticket for it is taken
 		}
 	}))
-	must(b.conn.Subscribe(studiesRoot+"*.result.0", func(*nats.Msg) {
+	testkit.Must(b.conn.Subscribe(studiesRoot+"*.result.0", func(*nats.Msg) {
 		if results.Add(1) == 2 {
 			close(both)
 		}

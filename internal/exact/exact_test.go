@@ -4,17 +4,12 @@ import (
 	"math"
 	"testing"
 
+	"ridesim/internal/testkit"
+
 	"pgregory.net/rapid"
 )
 
 const draws = 200_000
-
-func near(t *testing.T, what string, got, want, tolerance float64) {
-	t.Helper()
-	if !(math.Abs(got-want) <= tolerance) {
-		t.Fatalf("%s is %v, want %v ± %.3g", what, got, want, tolerance)
-	}
-}
 
 func moments(n int, draw func(Key) float64) (mean, variance float64) {
 	root := NewKey(1, "moments")
@@ -27,16 +22,16 @@ func moments(n int, draw func(Key) float64) (mean, variance float64) {
 
 func TestFunctionsMatchPackageMath(t *testing.T) {
 	for x := -699.0; x < 700; x += 0.137 {
-		near(t, "Exp/math.Exp", Exp(x)/math.Exp(x), 1, 2e-13)
-		near(t, "Log", Log(math.Exp(x)), math.Log(math.Exp(x)), 1e-14*max(math.Abs(x), 1))
+		testkit.Near(t, "Exp/math.Exp", Exp(x)/math.Exp(x), 1, 2e-13)
+		testkit.Near(t, "Log", Log(math.Exp(x)), math.Log(math.Exp(x)), 1e-14*max(math.Abs(x), 1))
 	}
 	for x := -math.Pi / 2; x <= math.Pi/2; x += 0.001 {
-		near(t, "Cos", Cos(x), math.Cos(x), 1e-14)
+		testkit.Near(t, "Cos", Cos(x), math.Cos(x), 1e-14)
 	}
 	for p := 1e-7; p < 0.5; p *= 1.01 {
 		want := math.Sqrt2 * math.Erfinv(2*p-1)
-		near(t, "lower quantile", normalQuantile(p), want, 1e-8)
-		near(t, "upper quantile", normalQuantile(1-p), -want, 1e-8)
+		testkit.Near(t, "lower quantile", normalQuantile(p), want, 1e-8)
+		testkit.Near(t, "upper quantile", normalQuantile(1-p), -want, 1e-8)
 	}
 	if Exp(0) != 1 || Log(1) != 0 || Exp(-800) != 0 || !math.IsInf(Exp(800), 1) {
 		t.Error("a special value is wrong")
@@ -69,10 +64,10 @@ func TestSamplersHaveTheirMoments(t *testing.T) {
 		{"LogNormal", func(k Key) float64 { return k.LogNormal(0.5) }, 1, math.Expm1(0.25)},
 	} {
 		mean, variance := moments(draws, c.draw)
-		near(t, c.name+" mean", mean, c.mean, 4*math.Sqrt(c.variance/draws))
-		near(t, c.name+" variance", variance, c.variance, 0.03*c.variance)
+		testkit.Near(t, c.name+" mean", mean, c.mean, 4*math.Sqrt(c.variance/draws))
+		testkit.Near(t, c.name+" variance", variance, c.variance, 0.03*c.variance)
 		for _, extreme := range []Key{0, math.MaxUint64} {
-			near(t, c.name+" at an extreme key", c.draw(extreme), 0, 100)
+			testkit.Near(t, c.name+" at an extreme key", c.draw(extreme), 0, 100)
 		}
 	}
 }
@@ -91,8 +86,8 @@ func TestPoissonCountsExponentialArrivals(t *testing.T) {
 	}
 	sampler := NewPoisson(3)
 	mean, variance := moments(draws, func(k Key) float64 { return float64(sampler.Draw(k)) })
-	near(t, "mean", mean, 3, 0.02)
-	near(t, "variance", variance, 3, 0.05)
+	testkit.Near(t, "mean", mean, 3, 0.02)
+	testkit.Near(t, "variance", variance, 3, 0.05)
 }
 
 func TestAliasTablesHoldTheirWeights(t *testing.T) {
@@ -123,7 +118,7 @@ func TestAliasDraws(t *testing.T) {
 			seen[table.Draw(Key(7).With(i))] += 1.0 / draws
 		}
 		for i, want := range c[1] {
-			near(t, "frequency", seen[i], want, 4*math.Sqrt(want/draws))
+			testkit.Near(t, "frequency", seen[i], want, 4*math.Sqrt(want/draws))
 		}
 	}
 }

@@ -15,29 +15,23 @@ import (
 	"ridesim/event"
 	"ridesim/internal/engine"
 	"ridesim/internal/scenario"
+	"ridesim/internal/testkit"
 )
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // arm returns 20 drivers on a policy, or as sets say.
 func arm(t testing.TB, policy string, sets ...string) Arm {
 	t.Helper()
 	s, err := scenario.Resolve(scenario.Source{Sets: append([]string{"drivers=20", "policy=" + policy}, sets...)})
-	must(t, err)
+	testkit.OK(t, err)
 	return Arm{policy, s}
 }
 
 func compare(t testing.TB, runner Runner, p Design, baseline Arm, arms ...Arm) *Report {
 	t.Helper()
 	c := Comparison{Design: p, Baseline: baseline, Arms: arms}
-	must(t, c.Check())
+	testkit.OK(t, c.Check())
 	report, err := c.Run(t.Context(), runner)
-	must(t, err)
+	testkit.OK(t, err)
 	return report
 }
 
@@ -81,11 +75,11 @@ func TestResultsDoNotDependOnTheRunner(t *testing.T) {
 // plainRun returns each driver's work on some days of a scenario that is run straight through.
 func plainRun(t *testing.T, s *scenario.Scenario, first, last int) []event.Work {
 	e, _, err := engine.Direct(s.Setup())
-	must(t, err)
+	testkit.OK(t, err)
 	work := make([]event.Work, s.Drivers)
 	for number := 1; number <= last; number++ {
 		day, err := e.Day(t.Context(), number)
-		must(t, err)
+		testkit.OK(t, err)
 		for i := range work {
 			if number >= first {
 				work[i].Add(day.Work[i])
@@ -103,10 +97,10 @@ func TestLearningAgreesWithPlainRuns(t *testing.T) {
 		a := arm(t, policy)
 		c := Comparison{Design: Design{Replicates: 1, TrainDays: 3, TestDays: 2}, Baseline: a, Checkpoints: []int{2, 3, 2}}
 		report, err := c.Run(t.Context(), Local{})
-		must(t, err)
+		testkit.OK(t, err)
 		frozenAfter := func(days int) *scenario.Scenario {
 			s, err := a.Scenario.With(fmt.Sprint("freeze_from_day=", days+1))
-			must(t, err)
+			testkit.OK(t, err)
 			return s
 		}
 		learning := report.Baseline.Learning
@@ -114,14 +108,14 @@ func TestLearningAgreesWithPlainRuns(t *testing.T) {
 			t.Fatalf("the curve has days %v", days)
 		}
 		for _, point := range learning.Curve {
-			near(t, fmt.Sprint(policy, " after day ", point.Day), point.NetPerHour, perHour(plainRun(t, frozenAfter(point.Day), 4, 5)), 0)
+			testkit.Near(t, fmt.Sprint(policy, " after day ", point.Day), point.NetPerHour, perHour(plainRun(t, frozenAfter(point.Day), 4, 5)), 0)
 		}
-		near(t, "the gain", learning.Gain.Diff, learning.Curve[2].NetPerHour-learning.Curve[0].NetPerHour, 0)
+		testkit.Near(t, "the gain", learning.Gain.Diff, learning.Curve[2].NetPerHour-learning.Curve[0].NetPerHour, 0)
 		var frozen []event.Work
 		for day := 1; day <= 3; day++ {
 			frozen = append(frozen, plainRun(t, frozenAfter(day-1), day, day)...)
 		}
-		near(t, "the cost of exploring", learning.ExploringCost.Mean, perHour(frozen)-perHour(plainRun(t, a.Scenario, 1, 3)), 0)
+		testkit.Near(t, "the cost of exploring", learning.ExploringCost.Mean, perHour(frozen)-perHour(plainRun(t, a.Scenario, 1, 3)), 0)
 	}
 }
 
@@ -130,32 +124,32 @@ func TestPoliciesThatDoNotLearnMeetTheSameTestDays(t *testing.T) {
 		a := arm(t, "greedy", sets...)
 		got := compare(t, Local{}, Design{Replicates: 1, TrainDays: 3, TestDays: 2}, a).Baseline
 		work := plainRun(t, a.Scenario, 4, 5)
-		near(t, fmt.Sprint("net/hour with ", sets), got.NetPerHour, perHour(work), 0)
-		near(t, "the second lowest income of 20", got.P10PerHour, slices.Sorted(slices.Values(each(work, event.Work.NetPerHour)))[1], 0)
+		testkit.Near(t, fmt.Sprint("net/hour with ", sets), got.NetPerHour, perHour(work), 0)
+		testkit.Near(t, "the second lowest income of 20", got.P10PerHour, slices.Sorted(slices.Values(each(work, event.Work.NetPerHour)))[1], 0)
 	}
 }
 
 func TestAdoptersAreSetAgainstThemselves(t *testing.T) {
 	study, err := NewAdoption(arm(t, "random", "others=stay").Scenario, []float64{1, 0.25}, Design{Replicates: 1, TestDays: 2})
-	must(t, err)
+	testkit.OK(t, err)
 	report, err := study.Run(t.Context(), Local{})
-	must(t, err)
+	testkit.OK(t, err)
 	none, some, all := report.Points[0], report.Points[1], report.Points[2]
 	if none.Adopters != nil || all.Others != nil || none.Fleet.Diff != 0 || some.Adopters.Drivers != 5 {
 		t.Fatalf("got %+v", report.Points)
 	}
 	before, mixed := plainRun(t, arm(t, "stay").Scenario, 1, 2), plainRun(t, arm(t, "random", "others=stay", "adoption=0.25").Scenario, 1, 2)
-	near(t, "the adopters' change", some.Adopters.Diff, perHour(mixed[:5])-perHour(before[:5]), 0)
-	near(t, "the others' change", some.Others.Diff, perHour(mixed[5:])-perHour(before[5:]), 0)
-	near(t, "the rollout", all.Fleet.Diff, perHour(plainRun(t, arm(t, "random").Scenario, 1, 2))-perHour(before), 0)
+	testkit.Near(t, "the adopters' change", some.Adopters.Diff, perHour(mixed[:5])-perHour(before[:5]), 0)
+	testkit.Near(t, "the others' change", some.Others.Diff, perHour(mixed[5:])-perHour(before[5:]), 0)
+	testkit.Near(t, "the rollout", all.Fleet.Diff, perHour(plainRun(t, arm(t, "random").Scenario, 1, 2))-perHour(before), 0)
 }
 
 func oneDay(t testing.TB, sets ...string) Job {
 	p := Design{TestDays: 1}
 	s, err := p.scenario(arm(t, "stay", sets...).Scenario, 0)
-	must(t, err)
+	testkit.OK(t, err)
 	job, err := p.job("stay", s)
-	must(t, err)
+	testkit.OK(t, err)
 	return job
 }
 
@@ -163,7 +157,7 @@ func TestThePoolKeepsToItsMemory(t *testing.T) {
 	job := oneDay(t)
 	job.Bytes = 40
 	var made, done atomic.Int64
-	must(t, Local{Cores: 64, Bytes: 100}.Run(t.Context(), Batch{
+	testkit.OK(t, Local{Cores: 64, Bytes: 100}.Run(t.Context(), Batch{
 		Len: 8,
 		Job: func(int) (Job, error) {
 			if held := made.Add(1) - done.Load(); held > 3 { // two that fit, and this one

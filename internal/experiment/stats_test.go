@@ -11,25 +11,19 @@ import (
 	"pgregory.net/rapid"
 
 	"ridesim/internal/engine"
+	"ridesim/internal/testkit"
 )
-
-func near(t *testing.T, what string, got, want, within float64) {
-	t.Helper()
-	if !(math.Abs(got-want) <= within) {
-		t.Errorf("%s is %v, want %v ± %v", what, got, want, within)
-	}
-}
 
 // Student's sleep data, whose paired test every statistics package prints.
 func TestPairedTestOfTheSleepData(t *testing.T) {
 	first := []float64{0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0, 2}
 	second := []float64{1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4}
 	j := judge([][]float64{second}, first)[0]
-	near(t, "the difference", j.Diff, 1.58, 1e-12)
-	near(t, "its low end", float64(j.CILow), 0.7001142, 1e-6)
-	near(t, "its high end", float64(j.CIHigh), 2.4598858, 1e-6)
-	near(t, "p", float64(j.PValue), 0.002833, 1e-6)
-	near(t, "the percentage", float64(j.DiffPct), 100*1.58/0.75, 1e-9)
+	testkit.Near(t, "the difference", j.Diff, 1.58, 1e-12)
+	testkit.Near(t, "its low end", float64(j.CILow), 0.7001142, 1e-6)
+	testkit.Near(t, "its high end", float64(j.CIHigh), 2.4598858, 1e-6)
+	testkit.Near(t, "p", float64(j.PValue), 0.002833, 1e-6)
+	testkit.Near(t, "the percentage", float64(j.DiffPct), 100*1.58/0.75, 1e-9)
 	if j.Wins != 9 || j.WinRate != 0.9 || j.Verdict != Better {
 		t.Errorf("got %+v", j)
 	}
@@ -40,7 +34,7 @@ func TestPairedTestOfTheSleepData(t *testing.T) {
 
 func TestHolm(t *testing.T) {
 	for i, p := range holm([]Number{0.01, 0.04, 0.03, 0.005, 0.9}) {
-		near(t, "an adjusted p", float64(p), []float64{0.04, 0.09, 0.09, 0.025, 0.9}[i], 1e-12)
+		testkit.Near(t, "an adjusted p", float64(p), []float64{0.04, 0.09, 0.09, 0.025, 0.9}[i], 1e-12)
 	}
 }
 
@@ -91,8 +85,8 @@ func TestIntervalsCoverAKnownDifference(t *testing.T) {
 			falseFindings++
 		}
 	}
-	near(t, "coverage", float64(covered)/trials, 0.95, 0.012)
-	near(t, "the share of tables of five equal policies with any verdict", float64(falseFindings)/trials, 0.04, 0.018)
+	testkit.Near(t, "coverage", float64(covered)/trials, 0.95, 0.012)
+	testkit.Near(t, "the share of tables of five equal policies with any verdict", float64(falseFindings)/trials, 0.04, 0.018)
 }
 
 // Here the differences are the simulator's own, and the truth is their mean over all seeds.
@@ -108,9 +102,9 @@ func TestIntervalsCoverTheSimulatedDifference(t *testing.T) {
 			setup.Plan = a.Scenario.Plan
 			setup.Plan.Seed = seed
 			e, _, err := engine.Direct(setup)
-			must(t, err)
+			testkit.OK(t, err)
 			day, err := e.Day(t.Context(), 1)
-			must(t, err)
+			testkit.OK(t, err)
 			return day.Totals.NetPerHour()
 		})
 		differences = append(differences, earned[0]-earned[1])
@@ -122,12 +116,12 @@ func TestIntervalsCoverTheSimulatedDifference(t *testing.T) {
 		}
 	}
 	t.Logf("%d of %d intervals cover %.2f", covered, trials, truth)
-	near(t, "coverage", float64(covered)/trials, 0.95, 3*math.Sqrt(0.95*0.05/trials))
+	testkit.Near(t, "coverage", float64(covered)/trials, 0.95, 3*math.Sqrt(0.95*0.05/trials))
 }
 
 func TestGini(t *testing.T) {
-	near(t, "one of four has it all", gini([]float64{0, 0, 0, 8}), 0.75, 0)
-	near(t, "nobody has any", gini([]float64{0, 0}), 0, 0)
+	testkit.Near(t, "one of four has it all", gini([]float64{0, 0, 0, 8}), 0.75, 0)
+	testkit.Near(t, "nobody has any", gini([]float64{0, 0}), 0, 0)
 	rapid.Check(t, func(rt *rapid.T) {
 		incomes := each(rapid.SliceOfN(rapid.IntRange(-50, 300), 1, 30).Draw(rt, "incomes"), func(n int) float64 { return float64(n) + 0.5 })
 		var gaps, size float64

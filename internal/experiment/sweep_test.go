@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"ridesim/internal/testkit"
 )
 
 func TestParseAxis(t *testing.T) {
@@ -38,17 +40,11 @@ func newSweep(t *testing.T, base Arm, vary ...string) *Sweep {
 	t.Helper()
 	s, err := NewSweep(base.Scenario, each(vary, func(text string) Axis {
 		axis, err := ParseAxis(text)
-		must(t, err)
+		testkit.OK(t, err)
 		return axis
 	}), Design{Replicates: 2, TrainDays: 1, TestDays: 1})
-	must(t, err)
+	testkit.OK(t, err)
 	return s
-}
-
-func contents(t *testing.T, path string) []byte {
-	data, err := os.ReadFile(path)
-	must(t, err)
-	return data
 }
 
 // stopped gives up after so many jobs.
@@ -66,11 +62,11 @@ func (n stopped) Run(ctx context.Context, b Batch) error {
 func TestASweepSurvivesAnyCut(t *testing.T) {
 	path, s := filepath.Join(t.TempDir(), "sweep.csv"), newSweep(t, arm(t, "q"), "policy=stay,q:alpha=0.1,rule=sarsa")
 	_, err := s.Run(t.Context(), backwards{}, path)
-	must(t, err)
-	whole := contents(t, path)
+	testkit.OK(t, err)
+	whole := testkit.Read(t, path)
 	for cut := bytes.IndexByte(whole, '\n'); cut < len(whole); cut++ {
 		got := &table{path, s, make([]Replicate, 4), make([]bool, 4)}
-		must(t, got.read(whole[:cut]))
+		testkit.OK(t, got.read(whole[:cut]))
 		if want := bytes.Count(whole[:cut+1], []byte("\n")) - 1; got.finished() != want {
 			t.Fatalf("%q holds %d cells, not %d", whole[:cut], want, got.finished())
 		}
@@ -84,19 +80,19 @@ func TestASweepSurvivesAnyCut(t *testing.T) {
 		"empty":                  {nil, 4},
 		"saved by a spreadsheet": {append([]byte("\ufeff"), bytes.ReplaceAll(whole, []byte("\n"), []byte("\r\n"))...), 0},
 	} {
-		must(t, os.WriteFile(path, c.left, 0o666))
+		testkit.OK(t, os.WriteFile(path, c.left, 0o666))
 		report, err := s.Run(t.Context(), Local{}, path)
-		must(t, err)
-		if report.Ran != c.runs || !bytes.Equal(contents(t, path), whole) {
-			t.Errorf("%s: ran %d cells, and left\n%s", name, report.Ran, contents(t, path))
+		testkit.OK(t, err)
+		if report.Ran != c.runs || !bytes.Equal(testkit.Read(t, path), whole) {
+			t.Errorf("%s: ran %d cells, and left\n%s", name, report.Ran, testkit.Read(t, path))
 		}
 	}
 
-	must(t, os.Remove(path))
+	testkit.OK(t, os.Remove(path))
 	if _, err := s.Run(t.Context(), stopped(3), path); err == nil || !strings.Contains(err.Error(), "holds 3 of 4 cells") {
 		t.Errorf("got %v", err)
 	}
-	if report, err := s.Run(t.Context(), Local{}, path); err != nil || report.Ran != 1 || !bytes.Equal(contents(t, path), whole) {
+	if report, err := s.Run(t.Context(), Local{}, path); err != nil || report.Ran != 1 || !bytes.Equal(testkit.Read(t, path), whole) {
 		t.Errorf("after a stop, got %+v, %v", report, err)
 	}
 }
@@ -104,14 +100,14 @@ func TestASweepSurvivesAnyCut(t *testing.T) {
 func TestASweepTakesOnlyItsOwnTable(t *testing.T) {
 	path, base := filepath.Join(t.TempDir(), "sweep.csv"), arm(t, "stay")
 	_, err := newSweep(t, base, "drivers=5,6").Run(t.Context(), Local{}, path)
-	must(t, err)
-	whole := contents(t, path)
+	testkit.OK(t, err)
+	whole := testkit.Read(t, path)
 	for want, s := range map[string]*Sweep{
 		"its columns are others": newSweep(t, base, "requests_per_day=5,6"),
 		"line 4":                 newSweep(t, base, "drivers=5,7"),
 		"line 2":                 newSweep(t, arm(t, "stay", "prices.commission=0.1"), "drivers=5,6"),
 	} {
-		if _, err := s.Run(t.Context(), Local{}, path); err == nil || !strings.Contains(err.Error(), want) || !bytes.Equal(contents(t, path), whole) {
+		if _, err := s.Run(t.Context(), Local{}, path); err == nil || !strings.Contains(err.Error(), want) || !bytes.Equal(testkit.Read(t, path), whole) {
 			t.Errorf("got %v, want %q and the file untouched", err, want)
 		}
 	}
@@ -124,11 +120,11 @@ func TestASweepTakesOnlyItsOwnTable(t *testing.T) {
 func TestTextStaysTextInASpreadsheet(t *testing.T) {
 	base := arm(t, "stay")
 	t.Chdir(t.TempDir())
-	must(t, os.WriteFile("=cmd.toml", base.Scenario.Model.City.Marshal(), 0o666))
+	testkit.OK(t, os.WriteFile("=cmd.toml", base.Scenario.Model.City.Marshal(), 0o666))
 	_, err := newSweep(t, base, "city==cmd.toml", "seed=1").Run(t.Context(), Local{}, "sweep.csv")
-	must(t, err)
-	rows, err := csv.NewReader(bytes.NewReader(contents(t, "sweep.csv"))).ReadAll()
-	if must(t, err); !slices.Equal(rows[1][:2], []string{"'=cmd.toml", "1"}) {
+	testkit.OK(t, err)
+	rows, err := csv.NewReader(bytes.NewReader(testkit.Read(t, "sweep.csv"))).ReadAll()
+	if testkit.OK(t, err); !slices.Equal(rows[1][:2], []string{"'=cmd.toml", "1"}) {
 		t.Errorf("got %q", rows[1])
 	}
 }

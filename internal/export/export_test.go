@@ -23,6 +23,7 @@ import (
 	"ridesim/event"
 	"ridesim/internal/logtest"
 	"ridesim/internal/runner"
+	"ridesim/internal/testkit"
 	"ridesim/internal/trips/table"
 	"ridesim/replay"
 )
@@ -35,32 +36,25 @@ func simulate(t testing.TB, sets ...string) (*replay.Log, *replay.Summary) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { run.Close() })
-	return run.Log, must(run.Finish(t.Context(), runner.Options{}))
-}
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
+	return run.Log, testkit.Must(run.Finish(t.Context(), runner.Options{}))
 }
 
 func write(t testing.TB, log *replay.Log, r Query) []byte {
 	t.Helper()
 	var file bytes.Buffer
-	must(must(NewJob(log, r)).Write(t.Context(), &file))
+	testkit.Must(testkit.Must(NewJob(log, r)).Write(t.Context(), &file))
 	return file.Bytes()
 }
 
 // A record is a row by column name.
 type record map[string]string
 
-func (r record) number(column string) float64 { return must(strconv.ParseFloat(r[column], 64)) }
+func (r record) number(column string) float64 { return testkit.Must(strconv.ParseFloat(r[column], 64)) }
 
 func records(t testing.TB, log *replay.Log, r Query) (rows []record) {
 	t.Helper()
 	r.Path = "table.csv"
-	lines := must(csv.NewReader(bytes.NewReader(write(t, log, r))).ReadAll())
+	lines := testkit.Must(csv.NewReader(bytes.NewReader(write(t, log, r))).ReadAll())
 	for _, line := range lines[1:] {
 		row := record{}
 		for i, name := range lines[0] {
@@ -142,7 +136,7 @@ func TestTransitionsAgreeWithTheDebuggerAndTheOtherTables(t *testing.T) {
 	rows := records(t, log, Query{Table: "transitions", Driver: &driver, Day: &day})
 	asked, maps := records(t, log, Query{Table: "requests", Day: &day}), records(t, log, Query{Table: "heat", Day: &day})
 	places := records(t, log, Query{Table: "zones"})
-	shift := must(log.Shift(t.Context(), driver, day))
+	shift := testkit.Must(log.Shift(t.Context(), driver, day))
 	if len(rows) != len(shift.Decisions) || len(where(rows, "outcome", "rode")) == 0 {
 		t.Fatalf("got %d rows for %d decisions, or no ride", len(rows), len(shift.Decisions))
 	}
@@ -189,7 +183,7 @@ func TestQIsTheTableAfterTheDay(t *testing.T) {
 	for _, policy := range []string{"q", "q-textbook", "q:pooled=true,rule=double-q"} {
 		log, _ := simulate(t, "drivers=6", "requests_per_day=2000", "days=3", "policy="+policy)
 		driver, day := 4, 2
-		rows, fold := records(t, log, Query{Table: "q", Driver: &driver, Day: &day}), must(log.Fold(log.Whole()))
+		rows, fold := records(t, log, Query{Table: "q", Driver: &driver, Day: &day}), testkit.Must(log.Fold(log.Whole()))
 		if err := fold.Through(t.Context(), day); err != nil {
 			t.Fatal(err)
 		}
@@ -198,7 +192,7 @@ func TestQIsTheTableAfterTheDay(t *testing.T) {
 		}
 		states := 0
 		for ; len(rows) > 0; states++ {
-			want := fold.Fleet.Appraise(3, event.Zone(rows[0].number("zone_index")), must(event.ParseClock(rows[0]["time"])))
+			want := fold.Fleet.Appraise(3, event.Zone(rows[0].number("zone_index")), testkit.Must(event.ParseClock(rows[0]["time"])))
 			for i, w := range want {
 				if r := rows[i]; r["to"] != log.Map.Places[w.To].Name || math.Abs(r.number("value")-w.Value) > 0.00051 || r["day"] != "2" {
 					t.Fatalf("%s: got %v, want %+v", policy, r, w)
@@ -248,10 +242,10 @@ func TestParquetHoldsWhatCSVDoes(t *testing.T) {
 		if err := os.WriteFile(path, write(t, log, Query{Table: each.Name, Path: path}), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		file := must(table.Open(path, nil))
+		file := testkit.Must(table.Open(path, nil))
 		defer file.Close()
 		file.SelectAll()
-		lines := must(csv.NewReader(bytes.NewReader(write(t, log, Query{Table: each.Name, Path: "table.csv"}))).ReadAll())
+		lines := testkit.Must(csv.NewReader(bytes.NewReader(write(t, log, Query{Table: each.Name, Path: "table.csv"}))).ReadAll())
 		if !slices.Equal(file.Header, lines[0]) {
 			t.Fatalf("%s: the columns are %v and %v", each.Name, file.Header, lines[0])
 		}
@@ -283,7 +277,7 @@ func sameCell(column, inParquet, inCSV string) bool {
 func TestParquetComesInBoundedGroups(t *testing.T) {
 	log, _ := simulate(t, "drivers=2", "days=5")
 	data := write(t, log, Query{Table: "heat", Path: "heat.PARQUET"})
-	file := must(parquet.OpenFile(bytes.NewReader(data), int64(len(data))))
+	file := testkit.Must(parquet.OpenFile(bytes.NewReader(data), int64(len(data))))
 	if rows := int64(5 * 288 * log.Map.Zones()); file.NumRows() != rows || len(file.RowGroups()) != int(rows/groupRows)+1 {
 		t.Errorf("got %d rows in %d groups", file.NumRows(), len(file.RowGroups()))
 	}
@@ -315,10 +309,10 @@ func TestFailuresAreReported(t *testing.T) {
 	for _, each := range Tables {
 		for extension := range formats {
 			r := Query{Table: each.Name, Path: extension}
-			if _, err := must(NewJob(log, r)).Write(t.Context(), fullDisk{}); !errors.Is(err, io.ErrShortWrite) {
+			if _, err := testkit.Must(NewJob(log, r)).Write(t.Context(), fullDisk{}); !errors.Is(err, io.ErrShortWrite) {
 				t.Errorf("%s%s on a full disk gave %v", each.Name, extension, err)
 			}
-			if _, err := must(NewJob(log, r)).Write(cancelled, io.Discard); !errors.Is(err, context.Canceled) && !each.anyDay {
+			if _, err := testkit.Must(NewJob(log, r)).Write(cancelled, io.Discard); !errors.Is(err, context.Canceled) && !each.anyDay {
 				t.Errorf("%s%s, interrupted, gave %v", each.Name, extension, err)
 			}
 		}
@@ -333,7 +327,7 @@ func BenchmarkExport(b *testing.B) {
 				b.ReportAllocs()
 				rows := 0
 				for b.Loop() {
-					rows += must(must(NewJob(log, Query{Table: name, Path: "." + format})).Write(b.Context(), io.Discard))
+					rows += testkit.Must(testkit.Must(NewJob(log, Query{Table: name, Path: "." + format})).Write(b.Context(), io.Discard))
 				}
 				b.ReportMetric(float64(rows)/b.Elapsed().Seconds(), "rows/s")
 			})

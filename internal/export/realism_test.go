@@ -10,6 +10,8 @@ import (
 	"testing"
 	"time"
 
+	"ridesim/internal/testkit"
+
 	"gonum.org/v1/gonum/stat"
 )
 
@@ -19,11 +21,11 @@ func published(t *testing.T, name, key, value string) map[string]float64 {
 	if folder == "" {
 		t.Skip("RIDESIM_DATA is not set")
 	}
-	file := must(os.Open(filepath.Join(folder, "bengaluru", name)))
+	file := testkit.Must(os.Open(filepath.Join(folder, "bengaluru", name)))
 	defer file.Close()
-	lines, figures := must(csv.NewReader(file).ReadAll()), map[string]float64{}
+	lines, figures := testkit.Must(csv.NewReader(file).ReadAll()), map[string]float64{}
 	for _, line := range lines[1:] {
-		figures[line[slices.Index(lines[0], key)]] = must(strconv.ParseFloat(line[slices.Index(lines[0], value)], 64))
+		figures[line[slices.Index(lines[0], key)]] = testkit.Must(strconv.ParseFloat(line[slices.Index(lines[0], value)], 64))
 	}
 	return figures
 }
@@ -39,7 +41,7 @@ func TestExportedRequestsResembleBengaluru(t *testing.T) {
 	byWard := map[string]float64{}
 	for day := 1; day <= log.Days(); day++ {
 		for _, r := range records(t, log, Query{Table: "requests", Day: &day}) {
-			if at := must(time.Parse("2006-01-02T15:04:05", r["requested_at"])); at.Weekday() != time.Saturday && at.Weekday() != time.Sunday {
+			if at := testkit.Must(time.Parse("2006-01-02T15:04:05", r["requested_at"])); at.Weekday() != time.Saturday && at.Weekday() != time.Sunday {
 				byHour[at.Hour()]++
 				weekdayRequests++
 			}

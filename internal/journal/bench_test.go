@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"ridesim/event"
+	"ridesim/internal/testkit"
 )
 
 // Days of about 300 KB and 15 MB, as of 4,000 and 200,000 requests.
@@ -29,7 +30,7 @@ func BenchmarkAppend(b *testing.B) {
 			b.SetBytes(int64(size))
 			b.ReportAllocs()
 			for b.Loop() {
-				must(b, errors.Join(l.Append(l.Days()+1, blocks, event.Digest{}), l.Flush()))
+				testkit.OK(b, errors.Join(l.Append(l.Days()+1, blocks, event.Digest{}), l.Flush()))
 			}
 			b.ReportMetric(float64(l.Size())/float64(size*l.Days()), "file/raw")
 		})
@@ -39,14 +40,14 @@ func BenchmarkAppend(b *testing.B) {
 func BenchmarkRead(b *testing.B) {
 	blocks := benchDay(workloads[1].blocks)
 	l := newLog(b)
-	must(b, errors.Join(l.Append(1, blocks, event.Digest{}.Extend(1, blocks)), l.Close()))
+	testkit.OK(b, errors.Join(l.Append(1, blocks, event.Digest{}.Extend(1, blocks)), l.Close()))
 	l = opened(b, Open, l.path)
 	read := func(size int, want func(event.Kind, int) bool) func(*testing.B) {
 		return func(b *testing.B) {
 			b.SetBytes(int64(size))
 			b.ReportAllocs()
 			for b.Loop() {
-				must(b, l.Read(1, want, func(event.Block) error { return nil }))
+				testkit.OK(b, l.Read(1, want, func(event.Block) error { return nil }))
 			}
 		}
 	}
@@ -57,7 +58,7 @@ func BenchmarkRead(b *testing.B) {
 func BenchmarkShortestRun(b *testing.B) {
 	for b.Loop() {
 		l, err := Create(filepath.Join(b.TempDir(), "run.db"), testHeader)
-		must(b, err)
-		must(b, errors.Join(sample(2000).extend(l, 1, false), l.Finish(), l.Close()))
+		testkit.OK(b, err)
+		testkit.OK(b, errors.Join(sample(2000).extend(l, 1, false), l.Finish(), l.Close()))
 	}
 }

@@ -16,6 +16,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"ridesim/internal/testkit"
 )
 
 const crashing = sample(5000)
@@ -65,13 +67,13 @@ func wantResumable(t *testing.T, path string, output []byte) int {
 	if errors.Is(err, fs.ErrNotExist) && promised == 0 {
 		return -1
 	}
-	must(t, err)
+	testkit.OK(t, err)
 	days := l.Days()
 	if days < promised || l.Complete() {
 		t.Fatalf("%d days after %d were promised, complete %v", days, promised, l.Complete())
 	}
-	must(t, errors.Join(crashing.extend(l, days+2, true), l.Finish(), l.Close()))
-	must(t, crashing.compare(opened(t, Open, path)))
+	testkit.OK(t, errors.Join(crashing.extend(l, days+2, true), l.Finish(), l.Close()))
+	testkit.OK(t, crashing.compare(opened(t, Open, path)))
 	return days
 }
 
@@ -81,12 +83,12 @@ func TestKill(t *testing.T) {
 		path := filepath.Join(t.TempDir(), "run.db")
 		cmd := writer(path, 0)
 		pipe, err := cmd.StdoutPipe()
-		must(t, errors.Join(err, cmd.Start()))
+		testkit.OK(t, errors.Join(err, cmd.Start()))
 		output := bufio.NewReader(pipe)
 		_, err = output.Peek(1)
-		must(t, err)
+		testkit.OK(t, err)
 		time.Sleep(time.Duration(i*i) * 20 * time.Microsecond)
-		must(t, cmd.Process.Kill())
+		testkit.OK(t, cmd.Process.Kill())
 		said, _ := io.ReadAll(output)
 		_ = cmd.Wait() // it was killed
 		left = append(left, wantResumable(t, path, said))
@@ -102,7 +104,7 @@ func TestFullDisk(t *testing.T) {
 		cmd := writer(path, limit)
 		cmd.Stderr = &complaint
 		said, err := cmd.Output()
-		must(t, err)
+		testkit.OK(t, err)
 		err = errors.New(complaint.String())
 		wantError(t, err, path, "file too large")
 		if days := wantResumable(t, path, said); days >= 0 {
@@ -115,7 +117,7 @@ func TestFullDisk(t *testing.T) {
 
 func TestPipeIsRefused(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "run.db")
-	must(t, syscall.Mkfifo(path, 0o666))
+	testkit.OK(t, syscall.Mkfifo(path, 0o666))
 	_, err := Open(path)
 	wantError(t, err, path, "not a regular file")
 }

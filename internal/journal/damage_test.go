@@ -13,18 +13,12 @@ import (
 	"go.etcd.io/bbolt"
 
 	"ridesim/event"
+	"ridesim/internal/testkit"
 )
 
 var everyBit = flag.Bool("every-bit", false, "flip every bit of a log, not a sample")
 
 var openers = []func(string) (*Log, error){Open, Resume}
-
-func readFile(t testing.TB, path string) []byte {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	must(t, err)
-	return data
-}
 
 // wantRefusal demands that neither Open nor Resume takes the file, or changes it.
 func wantRefusal(t *testing.T, path, cause string) {
@@ -43,8 +37,8 @@ func wantRefusal(t *testing.T, path, cause string) {
 func edit(t *testing.T, path string, change func(*bbolt.Tx) error) {
 	t.Helper()
 	db, err := bbolt.Open(path, 0o666, nil)
-	must(t, err)
-	must(t, errors.Join(db.Update(change), db.Close()))
+	testkit.OK(t, err)
+	testkit.OK(t, errors.Join(db.Update(change), db.Close()))
 }
 
 func overwrite(t *testing.T, path string, r record) {
@@ -60,13 +54,13 @@ func TestForeignFiles(t *testing.T) {
 			t.Errorf("a missing file gave %v", err)
 		}
 	}
-	must(t, os.WriteFile(path, nil, 0o666))
+	testkit.OK(t, os.WriteFile(path, nil, 0o666))
 	wantRefusal(t, path, "empty")
 	for _, data := range [][]byte{[]byte("days = 5\n"), noise(1, 100_000), make([]byte, 100_000)} {
-		must(t, os.WriteFile(path, data, 0o666))
+		testkit.OK(t, os.WriteFile(path, data, 0o666))
 		wantRefusal(t, path, "not a ridesim log")
 	}
-	must(t, os.Remove(path))
+	testkit.OK(t, os.Remove(path))
 	for _, name := range []string{"users", "ridesim"} {
 		edit(t, path, func(tx *bbolt.Tx) error { _, err := tx.CreateBucket([]byte(name)); return err })
 		wantRefusal(t, path, "not a ridesim log")
@@ -86,7 +80,7 @@ func TestLocks(t *testing.T) {
 		_, err := open(l.path)
 		wantError(t, err, l.path, "a run is writing it")
 	}
-	must(t, l.Close())
+	testkit.OK(t, l.Close())
 	opened(t, Open, l.path)
 	opened(t, Open, l.path)
 	_, err := Resume(l.path)
@@ -112,7 +106,7 @@ func TestWrongRecords(t *testing.T) {
 			err = l.Read(day, nil, func(event.Block) error { return nil })
 		}
 		if l != nil {
-			must(t, l.Close())
+			testkit.OK(t, l.Close())
 		}
 		wantError(t, err, path, cause)
 	}
@@ -149,7 +143,7 @@ func wantErrorOrTruth(t *testing.T, open func(string) (*Log, error), path string
 			t.Fatalf("%d days of %d, complete %v", l.Days(), days, l.Complete())
 		}
 		if err = damageable.compare(l); err == nil && then != nil {
-			must(t, then(l))
+			testkit.OK(t, then(l))
 		}
 	}
 	if err != nil {
@@ -161,9 +155,9 @@ func wantErrorOrTruth(t *testing.T, open func(string) (*Log, error), path string
 // flipEach flips bits of a file in turn: one in every so many bytes of the
 // first 128 of each page, where the structure is, and fewer beyond.
 func flipEach(t *testing.T, path string, stride int, check func()) {
-	clean := readFile(t, path)
+	clean := testkit.Read(t, path)
 	file, err := os.OpenFile(path, os.O_WRONLY, 0)
-	must(t, err)
+	testkit.OK(t, err)
 	defer file.Close()
 	for at := range clean {
 		for bit := range 8 {
@@ -172,7 +166,7 @@ func flipEach(t *testing.T, path string, stride int, check func()) {
 			}
 			clean[at] ^= 1 << bit
 			_, err := file.WriteAt(clean, 0)
-			must(t, errors.Join(err, file.Truncate(int64(len(clean)))))
+			testkit.OK(t, errors.Join(err, file.Truncate(int64(len(clean)))))
 			check()
 			clean[at] ^= 1 << bit
 		}
@@ -196,7 +190,7 @@ func TestResumeAfterFlippedBits(t *testing.T) {
 	path := damageable.write(t, 2, false)
 	flipEach(t, path, 4, func() {
 		if wantErrorOrTruth(t, Resume, path, 2, func(l *Log) error { return damageable.extend(l, 4, true) }) {
-			must(t, checkWritable(path))
+			testkit.OK(t, checkWritable(path))
 			if !wantErrorOrTruth(t, Open, path, 4, nil) {
 				t.Fatal("resuming damaged the log")
 			}
@@ -206,9 +200,9 @@ func TestResumeAfterFlippedBits(t *testing.T) {
 
 func TestCuts(t *testing.T) {
 	path := damageable.write(t, 3, true)
-	size := int64(len(readFile(t, path)))
+	size := int64(len(testkit.Read(t, path)))
 	for cut := size - 1; cut > 0; cut -= 509 {
-		must(t, os.Truncate(path, cut))
+		testkit.OK(t, os.Truncate(path, cut))
 		if cut < size-pageBytes { // the last page is spare
 			wantRefusal(t, path, "cut short")
 		} else if !wantErrorOrTruth(t, Open, path, 3, nil) {
@@ -229,12 +223,12 @@ func TestCutWhileOpen(t *testing.T) {
 func TestCutWhileWriting(t *testing.T) {
 	for _, left := range []int64{0, 12 * pageBytes} {
 		l := newLog(t)
-		must(t, damageable.extend(l, 10, true))
+		testkit.OK(t, damageable.extend(l, 10, true))
 		if os.Truncate(l.path, left) != nil {
 			t.Skip("this system does not cut a mapped file")
 		}
 		wantError(t, damageable.compare(l), l.path, "it is ")
-		must(t, l.Append(11, nil, event.Digest{}))
+		testkit.OK(t, l.Append(11, nil, event.Digest{}))
 		wantError(t, l.Close(), l.path, "cut short")
 	}
 }
@@ -243,20 +237,20 @@ func TestPageCycle(t *testing.T) {
 	path := damageable.write(t, 1, false)
 	var branch int
 	edit(t, path, func(tx *bbolt.Tx) error { branch = int(tx.Bucket([]byte(dayBucket(1))).Root()); return nil })
-	data := readFile(t, path)
+	data := testkit.Read(t, path)
 	page := data[branch*pageBytes:]
 	if page[8] != branchPage {
 		t.Fatal("the day has no branch page")
 	}
 	le.PutUint64(page[pageHeaderBytes+8:], uint64(branch)) // its own first child
-	must(t, os.WriteFile(path, data, 0o666))
+	testkit.OK(t, os.WriteFile(path, data, 0o666))
 	wantRefusal(t, path, "a page is malformed")
 }
 
 // Meta pages have checksums, which flips never get past.
 func TestWrongMetaPages(t *testing.T) {
 	path := damageable.write(t, 2, true)
-	clean := readFile(t, path)
+	clean := testkit.Read(t, path)
 	for _, field := range []int{24, 32, 48, 56, 64} { // page size, root, free list, pages, commit
 		for _, n := range []uint64{0, 1, 17, 1 << 20, 1 << 31, 1 << 51, 1<<64 - 1} {
 			data := bytes.Clone(clean)
@@ -267,7 +261,7 @@ func TestWrongMetaPages(t *testing.T) {
 				le.PutUint64(meta[72:], sum.Sum64())
 			}
 			for _, open := range openers {
-				must(t, os.WriteFile(path, data, 0o666))
+				testkit.OK(t, os.WriteFile(path, data, 0o666))
 				wantErrorOrTruth(t, open, path, 2, nil)
 			}
 		}
@@ -277,13 +271,13 @@ func TestWrongMetaPages(t *testing.T) {
 // bbolt's own checker and cursors are the oracle for the tree.
 func TestTreeAgreesWithBbolt(t *testing.T) {
 	l := newLog(t)
-	must(t, errors.Join(sample(10).extend(l, 100, false), l.Flush()))
+	testkit.OK(t, errors.Join(sample(10).extend(l, 100, false), l.Flush()))
 	many := make([]event.Block, 1500)
 	for i := range many {
 		many[i] = event.Block{Kind: event.ShiftBlock, Part: i, Data: noise(i, 2000)}
 	}
-	must(t, errors.Join(l.Append(101, many, event.Digest{}), l.Flush(), l.store.view(tree.audit)))
-	must(t, l.store.db.View(func(tx *bbolt.Tx) error {
+	testkit.OK(t, errors.Join(l.Append(101, many, event.Digest{}), l.Flush(), l.store.view(tree.audit)))
+	testkit.OK(t, l.store.db.View(func(tx *bbolt.Tx) error {
 		for err := range tx.Check() {
 			t.Error(err)
 		}

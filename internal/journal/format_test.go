@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"ridesim/event"
+	"ridesim/internal/testkit"
 )
 
 // Every release must read this file, which uses each codec. Never write it again:
@@ -12,8 +13,8 @@ import (
 func TestVersion1Opens(t *testing.T) {
 	const path = "testdata/version1.db"
 	l := opened(t, Open, path)
-	must(t, damageable.compare(l))
-	must(t, checkWritable(path))
+	testkit.OK(t, damageable.compare(l))
+	testkit.OK(t, checkWritable(path))
 	if l.Days() != 2 || !l.Complete() {
 		t.Errorf("%d days, complete %v", l.Days(), l.Complete())
 	}

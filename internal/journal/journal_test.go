@@ -16,6 +16,7 @@ import (
 	"pgregory.net/rapid"
 
 	"ridesim/event"
+	"ridesim/internal/testkit"
 )
 
 // noise returns bytes that are skewed and have short repeats, as events do.
@@ -65,11 +66,11 @@ func (s sample) extend(l *Log, last int, flush bool) error {
 func (s sample) write(t testing.TB, days int, finish bool) string {
 	t.Helper()
 	l := newLog(t)
-	must(t, s.extend(l, days, true))
+	testkit.OK(t, s.extend(l, days, true))
 	if finish {
-		must(t, l.Finish())
+		testkit.OK(t, l.Finish())
 	}
-	must(t, l.Close())
+	testkit.OK(t, l.Close())
 	return l.path
 }
 
@@ -101,17 +102,10 @@ func (s sample) compare(l *Log) error {
 	return nil
 }
 
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
 func newLog(t testing.TB) *Log {
 	t.Helper()
 	l, err := Create(filepath.Join(t.TempDir(), "run.db"), testHeader)
-	must(t, err)
+	testkit.OK(t, err)
 	t.Cleanup(func() { l.Close() })
 	return l
 }
@@ -119,7 +113,7 @@ func newLog(t testing.TB) *Log {
 func opened(t testing.TB, open func(string) (*Log, error), path string) *Log {
 	t.Helper()
 	l, err := open(path)
-	must(t, err)
+	testkit.OK(t, err)
 	t.Cleanup(func() { l.Close() })
 	return l
 }
@@ -140,12 +134,12 @@ func TestWriteResumeRead(t *testing.T) {
 		if l.Days() != 2 || l.Complete() {
 			t.Fatalf("%d days, complete %v", l.Days(), l.Complete())
 		}
-		must(t, s.extend(l, 4, false))
-		must(t, l.Finish())
-		must(t, l.Close())
+		testkit.OK(t, s.extend(l, 4, false))
+		testkit.OK(t, l.Finish())
+		testkit.OK(t, l.Close())
 
 		l = opened(t, Open, path)
-		must(t, s.compare(l))
+		testkit.OK(t, s.compare(l))
 		if l.Days() != 4 || !l.Complete() {
 			t.Fatalf("%d days, complete %v", l.Days(), l.Complete())
 		}
@@ -169,9 +163,9 @@ func TestReadWhileAppending(t *testing.T) {
 		t.Error(err)
 	}
 	readers.Wait()
-	must(t, l.Close())
+	testkit.OK(t, l.Close())
 	l = opened(t, Resume, l.path)
-	must(t, s.compare(l))
+	testkit.OK(t, s.compare(l))
 	if l.Days() != days {
 		t.Fatalf("%d days", l.Days())
 	}
@@ -206,8 +200,8 @@ func TestLargeHeader(t *testing.T) {
 	h := event.Header{Map: make([]byte, 3*pieceBytes), Tables: bytes.Repeat(noise(1, 1001), maxQueueBytes/1000)}
 	path := filepath.Join(t.TempDir(), "run.db")
 	l, err := Create(path, h)
-	must(t, err)
-	must(t, l.Close())
+	testkit.OK(t, err)
+	testkit.OK(t, l.Close())
 	if l = opened(t, Open, path); !reflect.DeepEqual(l.Header(), h) {
 		t.Error("the header changed")
 	}
@@ -221,7 +215,7 @@ func TestMisuse(t *testing.T) {
 	path, skip := l.path, func(event.Block) error { return nil }
 	wantError(t, l.Append(2, nil, event.Digest{}), path, "day 2 does not follow day 0")
 	wantError(t, l.Append(1, make([]event.Block, maxBlocks+1), event.Digest{}), path, "limits")
-	must(t, sample(10).extend(l, 1, true))
+	testkit.OK(t, sample(10).extend(l, 1, true))
 	for _, day := range []int{-1, 0, 2} {
 		wantError(t, l.Read(day, nil, skip), path, "has no day")
 	}
@@ -229,16 +223,16 @@ func TestMisuse(t *testing.T) {
 	if err := l.Read(1, nil, func(event.Block) error { return stop }); err != stop {
 		t.Errorf("visit's error became %v", err)
 	}
-	must(t, errors.Join(l.Finish(), l.Finish()))
+	testkit.OK(t, errors.Join(l.Finish(), l.Finish()))
 	wantError(t, l.Append(2, nil, event.Digest{}), path, "already complete")
-	must(t, errors.Join(l.Close(), l.Close()))
+	testkit.OK(t, errors.Join(l.Close(), l.Close()))
 	wantError(t, l.Append(2, nil, event.Digest{}), path, "closed")
 	wantError(t, l.Read(1, nil, skip), path, "closed")
 
 	l = opened(t, Open, path)
 	wantError(t, l.Append(2, nil, event.Digest{}), path, "reading only")
 	wantError(t, l.Finish(), path, "reading only")
-	must(t, l.Close())
+	testkit.OK(t, l.Close())
 	wantError(t, l.Read(1, nil, skip), path, "closed")
 	wantError(t, opened(t, Resume, path).Append(2, nil, event.Digest{}), path, "already complete")
 
@@ -251,7 +245,7 @@ func TestQueueIsBounded(t *testing.T) {
 	l := newLog(t)
 	blocks := []event.Block{{Kind: event.HeatBlock, Data: make([]byte, maxQueueBytes/2+1)}}
 	for day := 1; day <= 3; day++ {
-		must(t, l.Append(day, blocks, event.Digest{}))
+		testkit.OK(t, l.Append(day, blocks, event.Digest{}))
 		if l.Days() < day-1 {
 			t.Fatalf("day %d is queued with %d committed", day, l.Days())
 		}

@@ -8,14 +8,8 @@ import (
 	"pgregory.net/rapid"
 
 	"ridesim/city"
+	"ridesim/internal/testkit"
 )
-
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
 
 func near(a, b float64) bool { return math.Abs(a-b) <= 1e-9*max(1, math.Abs(b)) }
 
@@ -43,7 +37,7 @@ func TestAnyTrackAddsUp(t *testing.T) {
 		tenths := func(name string, low, high int) float64 { return float64(rapid.IntRange(low, high).Draw(t, name)) / 10 }
 		step, goal, gamma := tenths("step", -30, 30), tenths("goal", -100, 100), tenths("gamma", 0, 9)
 		s := Settings{rapid.IntRange(1, 8).Draw(t, "episodes"), tenths("alpha", 0, 10), []float64{gamma}, tenths("epsilon", 0, 10), rapid.Int64().Draw(t, "seed"), []float64{step, goal}}
-		track := must(RunTrack(s, true))
+		track := testkit.Must(RunTrack(s, true))
 		checkArithmetic(t, track.Episodes, s.Alpha)
 
 		sum := 0.0
@@ -64,7 +58,7 @@ func TestAnyTrackAddsUp(t *testing.T) {
 func TestAnExploringDriverLearnsTheWholeTrack(t *testing.T) {
 	s := TrackDefaults()
 	s.Episodes, s.Epsilon, s.Gammas = 500, 0.5, []float64{0.9, 0.5, 1}
-	for _, r := range must(RunTrack(s, true)).ByGamma {
+	for _, r := range testkit.Must(RunTrack(s, true)).ByGamma {
 		for cell, want := range r.Optimal {
 			if !near(r.Q[cell], want) {
 				t.Errorf("at γ %v she learned Q(%s) = %v, want %v", r.Gamma, cell, r.Q[cell], want)
@@ -76,7 +70,7 @@ func TestAnExploringDriverLearnsTheWholeTrack(t *testing.T) {
 func TestPacingForEverIsCutShort(t *testing.T) {
 	s := TrackDefaults()
 	s.Episodes, s.Epsilon, s.Rewards = 30, 0.1, []float64{5, 1}
-	cut := slices.DeleteFunc(must(RunTrack(s, true)).Episodes, func(e Episode) bool { return !e.Truncated })
+	cut := slices.DeleteFunc(testkit.Must(RunTrack(s, true)).Episodes, func(e Episode) bool { return !e.Truncated })
 	if len(cut) == 0 {
 		t.Fatal("no episode was cut short")
 	}
@@ -88,7 +82,7 @@ func TestPacingForEverIsCutShort(t *testing.T) {
 func TestTheLongestCorridorIsLearnedWhole(t *testing.T) {
 	s := CorridorDefaults()
 	s.Episodes, s.Rewards = maxRewards, slices.Repeat([]float64{1, -2}, maxRewards/2)
-	c := must(RunCorridor(s))
+	c := testkit.Must(RunCorridor(s))
 	checkArithmetic(t, c.Episodes, s.Alpha)
 	for step, cell := range c.Cells {
 		if got := c.Episodes[s.Episodes-1].Q[cell]; !near(got, c.Returns[step]) {
@@ -100,7 +94,7 @@ func TestTheLongestCorridorIsLearnedWhole(t *testing.T) {
 func TestNeverExploringGetsStuck(t *testing.T) {
 	s := ExploreDefaults()
 	s.Gammas = []float64{0.9, 0.2}
-	e, last := must(RunExplore(s)), s.Episodes-1
+	e, last := testkit.Must(RunExplore(s)), s.Episodes-1
 	checkArithmetic(t, e.Greedy, s.Alpha)
 	if q := e.Greedy[3].Q; q["far,stay"] != 5 || q["near,drive"] != -0.5 {
 		t.Errorf("got %v, want a driver who has seen the far fare and still shuns the drive", q)
@@ -117,9 +111,9 @@ func TestNeverExploringGetsStuck(t *testing.T) {
 func TestIndiranagarFollowsTheCity(t *testing.T) {
 	s := IndiranagarDefaults()
 	s.Epsilon, s.Episodes = 1, maxEpisodes
-	l, m := must(RunIndiranagar(s)), must(city.Bengaluru().Map())
+	l, m := testkit.Must(RunIndiranagar(s)), testkit.Must(city.Bengaluru().Map())
 	checkArithmetic(t, l.Episodes, s.Alpha)
-	if want := m.Leg(must(m.Find("Indiranagar")), must(m.Find("Domlur"))).Km(); l.Choices[1].Km != want || l.Choices[0].Cost != 0 {
+	if want := m.Leg(testkit.Must(m.Find("Indiranagar")), testkit.Must(m.Find("Domlur"))).Km(); l.Choices[1].Km != want || l.Choices[0].Cost != 0 {
 		t.Errorf("got %+v, want a free stay and %v km to Domlur", l.Choices, want)
 	}
 	for _, c := range l.Choices {

@@ -3,23 +3,14 @@ package trips
 import (
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"ridesim/internal/testkit"
 	"ridesim/internal/trips/atlas"
 )
-
-func write(t testing.TB, name, text string) string {
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
 
 // repeated returns a header, and ten copies of some rows.
 func repeated(header string, rows ...string) string {
@@ -35,7 +26,7 @@ type reading struct {
 func read(t testing.TB, options Options, texts ...string) (r reading, err error) {
 	var paths []string
 	for _, text := range texts {
-		paths = append(paths, write(t, "trips.csv", text))
+		paths = append(paths, testkit.Write(t, "trips.csv", text))
 	}
 	if r.Source, err = Open(t.Context(), paths, options); err != nil {
 		return r, err
@@ -188,7 +179,7 @@ func TestRowsAreLeftOutByReason(t *testing.T) {
 }
 
 func TestTheZonesKeyIsFoundOrAskedFor(t *testing.T) {
-	zones, err := atlas.Read(write(t, "zones.csv", "row,zone_id,name,lat,lon\n1,2,North,"+north+"\n2,1,South,"+south+"\n"))
+	zones, err := atlas.Read(testkit.Write(t, "zones.csv", "row,zone_id,name,lat,lon\n1,2,North,"+north+"\n2,1,South,"+south+"\n"))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -18,6 +18,7 @@ import (
 	"ridesim/internal/engine"
 	"ridesim/internal/protocol"
 	"ridesim/internal/scenario"
+	"ridesim/internal/testkit"
 	"ridesim/market"
 )
 
@@ -65,23 +66,16 @@ func (m *meddler) relay(in *nats.Msg) {
 	}
 }
 
-func must[T any](v T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return v
-}
-
 // staff starts a server with a small payload limit and a worker, and returns a run's bus, the worker and the server's URL.
 func staff(t *testing.T) (*bus.Bus, bus.Card, string) {
-	s := must(server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, MaxPayload: 512}))
+	s := testkit.Must(server.NewServer(&server.Options{Host: "127.0.0.1", Port: server.RANDOM_PORT, NoSigs: true, MaxPayload: 512}))
 	s.Start()
 	t.Cleanup(s.Shutdown)
 	if !s.ReadyForConnections(10 * time.Second) {
 		t.Fatal("the server did not start")
 	}
 	connect := func() *bus.Bus {
-		b := must(bus.Connect(t.Context(), bus.Access{URL: s.ClientURL()}))
+		b := testkit.Must(bus.Connect(t.Context(), bus.Access{URL: s.ClientURL()}))
 		t.Cleanup(b.Close)
 		b.Timing = bus.Timing{Pulse: 2 * time.Millisecond, Patience: time.Minute}
 		return b
@@ -90,7 +84,7 @@ func staff(t *testing.T) (*bus.Bus, bus.Card, string) {
 	var serving sync.WaitGroup
 	serving.Go(func() { _ = Serve(t.Context(), workers, 1, nil) })
 	t.Cleanup(serving.Wait)
-	return runs, must(Find(t.Context(), runs, Need{Least: 1, Most: 1}))[0], s.ClientURL()
+	return runs, testkit.Must(Find(t.Context(), runs, Need{Least: 1, Most: 1}))[0], s.ClientURL()
 }
 
 func twoDays(ctx context.Context, e *engine.Engine) (link event.Digest, err error) {
@@ -105,28 +99,28 @@ func twoDays(ctx context.Context, e *engine.Engine) (link event.Digest, err erro
 }
 
 func TestMistreatedMessagesChangeNoEvent(t *testing.T) {
-	s := must(scenario.Resolve(scenario.Source{Sets: []string{
+	s := testkit.Must(scenario.Resolve(scenario.Source{Sets: []string{
 		"city=testdata/towns.toml", "drivers=4", "requests_per_day=300", "adoption=0.5", "others=q:pooled=true",
 		"market.shift_hours_min=1", "market.shift_hours_max=1",
 	}}))
 	direct, _, _ := engine.Direct(s.Setup())
-	want := must(twoDays(t.Context(), direct))
+	want := testkit.Must(twoDays(t.Context(), direct))
 	b, card, url := staff(t)
-	conn := must(nats.Connect(url))
+	conn := testkit.Must(nats.Connect(url))
 	defer conn.Close()
 
 	play := func(m *meddler, form protocol.Form) (event.Digest, error) {
 		for _, subject := range []string{"ridesim.*." + m.id + ".>", m.id + ".>"} {
-			defer must(conn.Subscribe(subject, m.relay)).Unsubscribe() //nolint:errcheck // the test is over
+			defer testkit.Must(conn.Subscribe(subject, m.relay)).Unsubscribe() //nolint:errcheck // the test is over
 		}
 		run := b.NewRun()
 		var shards []engine.Shard
 		for _, part := range engine.Split(s.Plan.Everyone(), 2) {
-			link := must(run.Worker(bus.Card{ID: m.id}))
+			link := testkit.Must(run.Worker(bus.Card{ID: m.id}))
 			defer link.Close()
-			shards = append(shards, must(protocol.Remote(t.Context(), link, form, protocol.Brief{Map: s.Model.Map, Plan: s.Plan, Drivers: part})))
+			shards = append(shards, testkit.Must(protocol.Remote(t.Context(), link, form, protocol.Brief{Map: s.Model.Map, Plan: s.Plan, Drivers: part})))
 		}
-		return twoDays(t.Context(), must(engine.New(s.Setup(), shards)))
+		return twoDays(t.Context(), testkit.Must(engine.New(s.Setup(), shards)))
 	}
 	var seeds errgroup.Group
 	seeds.SetLimit(10)

@@ -3,10 +3,11 @@ package cli
 import (
 	"bytes"
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"ridesim/internal/testkit"
 )
 
 // ridesim runs a command in process.
@@ -72,24 +73,6 @@ func TestPoliciesSayWhatTheySee(t *testing.T) {
 	}
 }
 
-func writeTemp(t *testing.T, name string, data []byte) string {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, data, 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
+func saveScenario(t *testing.T, text string) string { return testkit.Write(t, "saved.toml", text) }
 
-func readAll(t *testing.T, path string) []byte {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return data
-}
-
-func saveScenario(t *testing.T, text string) string { return writeTemp(t, "saved.toml", []byte(text)) }
-
-func saveTrips(t *testing.T, text string) string { return writeTemp(t, "trips", []byte(text)) }
+func saveTrips(t *testing.T, text string) string { return testkit.Write(t, "trips", text) }

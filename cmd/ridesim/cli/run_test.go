@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"ridesim/internal/journal"
+	"ridesim/internal/testkit"
 )
 
 type object = map[string]any
@@ -72,11 +73,11 @@ func TestALogIsNeverOverwritten(t *testing.T) {
 	if first != "run-1.ridelog" || second != "run-2.ridelog" {
 		t.Errorf("the logs are %v and %v", first, second)
 	}
-	before := readAll(t, "run-1.ridelog")
+	before := testkit.Read(t, "run-1.ridelog")
 	refuse(t, 1, "exists", append(args, "--seed", "2", "--log", "run-1.ridelog")...)
 	refuse(t, 2, "drivers is 5 there, not 6", "run", "--resume", "--log", "run-1.ridelog", "--drivers", "6")
 	succeed(t, append(args, "--city", "Bengaluru", "--resume", "--log", "run-1.ridelog")...)
-	if !bytes.Equal(before, readAll(t, "run-1.ridelog")) {
+	if !bytes.Equal(before, testkit.Read(t, "run-1.ridelog")) {
 		t.Error("the log changed")
 	}
 }
@@ -103,7 +104,7 @@ func TestFlagsGoOnTopOfAScenarioFile(t *testing.T) {
 	digest := func(flags ...string) any {
 		return result[object](t, append([]string{"run", "--log", filepath.Join(t.TempDir(), "x")}, flags...)...)["digest"]
 	}
-	file := writeTemp(t, "s.toml", []byte("\ufeffdrivers = 30\r\ndays = 9\r\ncity = 'near.toml'\r\n[prices]\r\ncommission = 0.2\r\n"))
+	file := testkit.Write(t, "s.toml", []byte("\ufeffdrivers = 30\r\ndays = 9\r\ncity = 'near.toml'\r\n[prices]\r\ncommission = 0.2\r\n"))
 	if err := os.WriteFile(filepath.Join(filepath.Dir(file), "near.toml"), []byte(succeed(t, "city", "show", "--toml")), 0o600); err != nil {
 		t.Fatal(err)
 	}
@@ -128,9 +129,9 @@ func mustHeader(t *testing.T, path string) []byte {
 
 func TestDamagedLogsNeverGiveAWrongCurve(t *testing.T) {
 	path := smallLog(t)
-	whole, want := readAll(t, path), result[struct{ Curve []object }](t, "replay", path).Curve
+	whole, want := testkit.Read(t, path), result[struct{ Curve []object }](t, "replay", path).Curve
 	for _, data := range [][]byte{{}, []byte("day,net\n1,2\n"), whole[:100], whole[:len(whole)/2]} {
-		bad := writeTemp(t, "bad.ridelog", data)
+		bad := testkit.Write(t, "bad.ridelog", data)
 		for _, command := range [][]string{{"replay"}, {"verify"}, {"run", "--resume", "--log"}} {
 			refuse(t, 1, "bad.ridelog", append(command, bad)...)
 		}
@@ -139,7 +140,7 @@ func TestDamagedLogsNeverGiveAWrongCurve(t *testing.T) {
 	for range 40 {
 		flipped := bytes.Clone(whole)
 		flipped[random.IntN(len(flipped))] ^= 1 << random.IntN(8)
-		bad := writeTemp(t, "bad.ridelog", flipped)
+		bad := testkit.Write(t, "bad.ridelog", flipped)
 		if _, stderr, code := ridesim(t, "replay", bad); code == 1 && strings.Count(stderr, "\n") == 1 {
 			caught++
 		} else if got := result[struct{ Curve []object }](t, "replay", bad).Curve; !reflect.DeepEqual(got, want[:len(got)]) {
