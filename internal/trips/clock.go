@@ -55,7 +55,8 @@ func (c *clock) local(t cell.Time) int64 {
 
 func (s *Source) settleTimes(b *batch) error {
 	o, c := &s.options, &b.clock
-	c.localEpoch, c.unmarkedUTC = b.layout.localEpoch, o.UTC || strings.HasSuffix(cell.Squash(b.name(start)), "utc")
+	name := cell.Squash(b.name(start))
+	c.localEpoch, c.unmarkedUTC = b.layout.localEpoch, o.UTC || strings.HasSuffix(name, "utc") || strings.HasSuffix(name, "gmt")
 	if o.TimeZone != "" {
 		c.zone, _ = time.LoadLocation(o.TimeZone) // Options.Check has loaded it.
 	}

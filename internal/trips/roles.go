@@ -43,12 +43,13 @@ type row [roles]string
 // Pieces of the patterns below, which match names that cell.Squash has reduced.
 var pieces = strings.NewReplacer(
 	"TRIP", `(?:trip|ride|journey|travel|order|tpep|lpep)?`,
-	"FROM", `(?:pickup|pickedup|pick|pu|start|started|starting|begin|origin|orig|from|source|src|departure|depart|o)`,
+	"FROM", `(?:pickup|pickedup|pick|pu|start|started|starting|begin|begintrip|origin|orig|from|source|src|departure|depart|o)`,
 	"TO", `(?:dropoff|droppedoff|drop|do|end|ended|ending|stop|finish|finished|completed|destination|dest|dst|to|arrival|return|delivery|d)`,
 	"ASKED", `(?:request|requested|booking|booked|created|bookingcreated|order|ordered)`,
 	"WHEN", `(?:date(?:and)?time|timestamp|time|at|on|ts|dt)CLOCK`,
 	"ZONE", `(?:location|loc|zone|taxizone|area|communityarea|ward|district|neighbou?rhood|region|station|place|point|cell|h3|hex)`,
 	"SPOT", `(?:location|loc|centroid|station|block|point|coord|gps)?`,
+	"POINT", `(?:location|point|position|coords?|coordinates|geom|geometry|wkt|latlng|latlon|latlong|gps)?`,
 	"LAT", `lat(?:itude)?`,
 	"LON", `(?:lon|lng|long|longitude)`,
 	"LENGTH", `(?:km|kms|kilomet(?:er|re)s?|mi|miles?|m|met(?:er|re)s?)`,
@@ -59,33 +60,37 @@ var pieces = strings.NewReplacer(
 // usualNames lists each role's names, best first. A pattern's group, if it has one, is the unit.
 var usualNames = [roles][]*regexp.Regexp{
 	start: patterns(`TRIPFROMWHEN`, `WHENFROM`, `TRIPFROM(?:date)?`, `TRIPASKEDWHEN`,
-		`(?:trip|ride)?date(?:and)?timeCLOCK`, `(?:trip|ride)?timestampCLOCK`, `timeCLOCK`, `(?:trip|ride)?date`, `ASKED(?:date)?`),
+		`(?:trip|ride)?date(?:and)?timeCLOCK`, `(?:trip|ride)?timestampCLOCK`, `timeCLOCK`, `(?:trip|ride)?date`, `ASKED(?:date)?`,
+		`ts`, `TRIPFROM(?:datetime|timestamp|time)[a-z]{2,4}`),
 	date:           patterns(`TRIPFROMdate`, `TRIPdate`, `ASKEDdate`, `day`),
-	end:            patterns(`TRIPTOWHEN`, `WHENTO`, `TRIPTO(?:date)?`),
+	end:            patterns(`TRIPTOWHEN`, `WHENTO`, `TRIPTO(?:date)?`, `TRIPTO(?:datetime|timestamp|time)[a-z]{2,4}`),
 	origin:         append(placePatterns("FROM"), patterns(`ZONEid`, `zone`)...),
 	destination:    placePatterns("TO"),
-	originLat:      patterns(`TRIPFROMSPOTLAT`, `LATFROM`, `LAT1?`),
-	originLon:      patterns(`TRIPFROMSPOTLON`, `LONFROM`, `LON1?`),
-	destinationLat: patterns(`TRIPTOSPOTLAT`, `LATTO`, `LAT2`),
-	destinationLon: patterns(`TRIPTOSPOTLON`, `LONTO`, `LON2`),
+	originLat:      patterns(`TRIPFROMSPOTLAT`, `LATFROM`, `LAT1?`, `(?:pickup|start|origin|from)y`),
+	originLon:      patterns(`TRIPFROMSPOTLON`, `LONFROM`, `LON1?`, `(?:pickup|start|origin|from)x`),
+	destinationLat: patterns(`TRIPTOSPOTLAT`, `LATTO`, `LAT2`, `(?:dropoff|end|destination|dest|to)y`),
+	destinationLon: patterns(`TRIPTOSPOTLON`, `LONTO`, `LON2`, `(?:dropoff|end|destination|dest|to)x`),
 	distance: patterns(`TRIP(?:total|covered)?(?:distance|dist|length)(?:travell?ed)?(?:in)?(LENGTH)`,
 		`TRIP(km|kms|kilomet(?:er|re)s|miles|met(?:er|re)s)`, `TRIP(?:total|covered)?(?:distance|dist|mileage)(?:travell?ed)?`),
 	duration: patterns(`TRIP(?:total)?(?:duration|time)(?:in)?(SPAN)`, `TRIP(seconds|secs|minutes|mins)`,
 		`TRIP(?:total)?duration`, `(?:trip|ride|travel|journey)time`),
-	fare: patterns(`TRIP(?:fare|fareamount|fareamt|basepassengerfare)MONEY`, `TRIP(?:price|cost|totalfare|totalfareamount|bookingvalue)MONEY`,
+	fare: patterns(`TRIP(?:fare|fareamount|fareamt|basepassengerfare)MONEY`, `TRIP(?:price|cost|totalfare|totalfareamount|bookingvalue|ridevalue)MONEY`,
 		`TRIP(?:total|amount|totalamount|totalamt|totalprice|totalcost)MONEY`),
 	outcome: patterns(`outcome`, `(?:trip|ride|order|booking|request)?status`),
 }
 
+// pointNames match columns that may hold both coordinates of an origin, and of a destination.
+var pointNames = patterns(`TRIPFROMSPOTPOINT`, `TRIPTOSPOTPOINT`)
+
 func placePatterns(side string) []*regexp.Regexp {
 	return patterns(side+`ZONE(?:id|code|no|number)`, side+`(?:zone|taxizone|communityarea)`, side+`ZONE(?:name)?`,
-		`ZONE(?:id)?`+side, side+`(?:name)?`, side+`id`,
-		side+`(?:censustract|zip|zipcode|postcode|borough)`, `censustract`+side)
+		`ZONE(?:id)?`+side, `TRIP`+side+`(?:name)?`, side+`id`,
+		side+`(?:censustract|zip|zipcode|postcode|borough)`, `censustract`+side, side+`address`)
 }
 
 func patterns(texts ...string) (compiled []*regexp.Regexp) {
 	for _, text := range texts {
-		text = strings.ReplaceAll(pieces.Replace(text), "CLOCK", `(?:local|utc)?`)
+		text = strings.ReplaceAll(pieces.Replace(text), "CLOCK", `(?:local|utc|gmt)?`)
 		compiled = append(compiled, regexp.MustCompile("^"+text+"$"))
 	}
 	return compiled
@@ -158,7 +163,27 @@ func (b *batch) assign(o *Options, head [][]string) error {
 			}
 		}
 	}
+	for i, side := range sides {
+		b.assignPoints(o, head, side, pointNames[i])
+	}
 	return b.checkPlaces()
+}
+
+// assignPoints gives both coordinates of a side to one column of points, if it has no others.
+func (b *batch) assignPoints(o *Options, head [][]string, s side, name *regexp.Regexp) {
+	holdsPoints := func(i int) bool {
+		return slices.ContainsFunc(head, func(cells []string) bool { _, _, ok := cell.Point(cells[i]); return ok })
+	}
+	found := b.find(func(i int) bool { return name.MatchString(cell.Squash(b.header[i])) && holdsPoints(i) })
+	if _, given := o.Columns[s.lat.String()]; given {
+		found = nil
+	}
+	if b.has(s.id) && holdsPoints(b.columns[s.id]) {
+		found, b.columns[s.id] = []int{b.columns[s.id]}, absent
+	}
+	if found != nil && !b.has(s.lat) && !b.has(s.lon) {
+		b.columns[s.lat], b.columns[s.lon] = found[0], found[0]
+	}
 }
 
 // suits settles names such as "pickup", which may hold a time or a place.

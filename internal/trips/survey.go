@@ -203,6 +203,11 @@ func (b *batch) pick(cells []string, r *row) bool {
 			r[i] = clip(cells[column])
 		}
 	}
+	for _, s := range sides {
+		if b.has(s.lat) && b.columns[s.lat] == b.columns[s.lon] {
+			r[s.lat], r[s.lon], _ = cell.Point(r[s.lat])
+		}
+	}
 	return true
 }
 

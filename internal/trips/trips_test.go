@@ -81,6 +81,21 @@ func TestLayouts(t *testing.T) {
 			name: "bare miles and seconds, and a source that is no place", header: "pickup,source,distance,duration,pickup_lat,pickup_lng,dropoff_lat,dropoff_lng",
 			row: "2024-01-31 17:45,app,4,1200," + north + "," + south, want: "31 Jan 17:45, Zone 001 to Zone 002, 6.4 km, 20 min, 0",
 		}, {
+			name: "well-known points", header: "pickup_time,pickup_location,dropoff_location,distance",
+			row: "2024-01-31 17:45,POINT (-87.65 41.945),POINT(-87.65 41.9),4", want: "31 Jan 17:45, Zone 001 to Zone 002, 6.4 km, 0 min, 0",
+		}, {
+			name: "both coordinates in a cell", header: "ts,Trip Origin,Trip Destination,distance",
+			row: `2024-01-31 17:45,"` + north + `","(41.9, -87.65)",6.4`, want: "31 Jan 17:45, Zone 001 to Zone 002, 6.4 km, 0 min, 0",
+		}, {
+			name: "points beside zones", header: "ORIGINDATETIME_TR,Pickup Census Tract,Pickup Centroid Location,Dropoff Census Tract,Dropoff Centroid Location,MILEAGE",
+			row: "01/31/2024 17:45,8,POINT (-87.65 41.945),32,POINT (-87.65 41.9),4", want: "31 Jan 17:45, 8 to 32, 6.4 km, 0 min, 0",
+		}, {
+			name: "an offset with its name", header: "Begin Trip Time,from_address,to_address,Distance (miles)", options: Options{TimeZone: "Asia/Kolkata"},
+			row: "2024-01-31 17:45:00 +0000 UTC,Elm St,Oak St,4", want: "31 Jan 23:15, Elm St to Oak St, 6.4 km, 0 min, 0",
+		}, {
+			name: "x and y, in GMT", header: "start_time_gmt,pickup_y,pickup_x,dropoff_y,dropoff_x", options: Options{TimeZone: "America/Chicago"},
+			row: "2024-01-31 17:45," + north + "," + south, want: "31 Jan 11:45, Zone 001 to Zone 002, 0.0 km, 0 min, 0",
+		}, {
 			name: "pickups only", header: `"Date/Time","Lat","Lon","Base"`,
 			row: `"4/21/2014 17:45:00",` + north + `,"B02512"`, want: "21 Apr 17:45, Zone 001 to ?, 0.0 km, 0 min, 0",
 		}, {

@@ -113,16 +113,16 @@ func (s *Source) settlePlaces() error {
 // They do not if a column such as "source" holds something other than places.
 func idsAreCompact(stops []stop, middle atlas.Point) bool {
 	last := map[string]atlas.Point{}
-	var apart, spread float64
-	for _, stop := range stops {
-		if stop.key != "" && stop.point.Known() {
+	var apart, spread [len(sides)]float64
+	for i, stop := range stops {
+		if side := i % len(sides); stop.key != "" && stop.point.Known() {
 			if other, ok := last[stop.key]; ok {
-				apart, spread = apart+stop.point.Km(other), spread+stop.point.Km(middle)
+				apart[side], spread[side] = apart[side]+stop.point.Km(other), spread[side]+stop.point.Km(middle)
 			}
 			last[stop.key] = stop.point
 		}
 	}
-	return apart <= 0.8*spread
+	return apart[0] <= 0.8*spread[0] && apart[1] <= 0.8*spread[1]
 }
 
 var errTooManyZones = fmt.Errorf("there are over %d zones: give coarser ones with --zones, or coordinates to cluster", city.MaxZones)

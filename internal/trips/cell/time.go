@@ -195,6 +195,9 @@ func (s *scanner) zone() (offset int64, zoned bool) {
 		if offset, zoned = int64(hours*3600+minutes*60), true; sign == '-' {
 			offset = -offset
 		}
+		if s.at > before && s.skip(" ") {
+			s.word("") // the name of that offset, as in +0000 UTC
+		}
 	}
 	return offset, zoned
 }
