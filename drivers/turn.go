@@ -1,6 +1,7 @@
 package drivers
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -11,6 +12,9 @@ import (
 // batch is how many turns go through each stage together. A large fleet's tables
 // are far out of the cache, and a batch waits for memory once, not once a turn.
 const batch = 32
+
+// ErrDiverged ends a shift after which a table holds nothing but noise.
+var ErrDiverged = errors.New("a Q-table diverged: its values grow without bound; lower alpha or lambda, or discount more with gamma or half_life")
 
 // Answer hears a tick and fills in one decision for each of its turns.
 func (f *Fleet) Answer(tick *event.Tick, decisions []event.Decision) error {
@@ -30,7 +34,9 @@ func (f *Fleet) Answer(tick *event.Tick, decisions []event.Decision) error {
 		}
 		f.warmer.Read()
 		for i := range turns {
-			f.conclude(&f.views[i], nil, &decisions[i])
+			if err := f.conclude(&f.views[i], nil, &decisions[i]); err != nil {
+				return err
+			}
 		}
 		decisions = decisions[len(turns):]
 	}
@@ -68,8 +74,7 @@ func (f *Fleet) answer(t *event.Turn, forced *event.Action, reliving bool, d *ev
 		return err
 	}
 	f.prepare(&f.views[0], t, forced, reliving)
-	f.conclude(&f.views[0], forced, d)
-	return nil
+	return f.conclude(&f.views[0], forced, d)
 }
 
 // admit says why the fleet cannot answer a turn, if it cannot.
@@ -133,7 +138,7 @@ func (f *Fleet) look(v *View, t *event.Turn, forced *event.Action) {
 }
 
 // conclude learns from the turn's news, and decides.
-func (f *Fleet) conclude(v *View, forced *event.Action, decision *event.Decision) {
+func (f *Fleet) conclude(v *View, forced *event.Action, decision *event.Decision) error {
 	t, d := v.Turn, f.driver(v.Driver)
 	if t.Stage != event.Starting && d.agent.Table != nil {
 		d.observe(t)
@@ -142,8 +147,10 @@ func (f *Fleet) conclude(v *View, forced *event.Action, decision *event.Decision
 	menu := v.Menu()
 	switch {
 	case t.Stage == event.Ending:
-		*decision = d.rest()
-		return
+		if *decision = d.rest(); d.agent.Diverged() {
+			return ErrDiverged
+		}
+		return nil
 	case menu != nil:
 		v.learned(decision)
 	case forced == nil:
@@ -158,6 +165,7 @@ func (f *Fleet) conclude(v *View, forced *event.Action, decision *event.Decision
 	if f.OnTurn != nil {
 		f.OnTurn(v, v.index(decision.Action))
 	}
+	return nil
 }
 
 // observe tells her learner what came of her last decision. An offer that she

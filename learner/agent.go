@@ -133,6 +133,10 @@ func (a *Agent) finish() {
 	a.hasLast, a.hasNext = false, false
 }
 
+// Diverged reports whether this episode's errors have run far past anything that rewards could explain.
+// It is true long before a value overflows.
+func (a *Agent) Diverged() bool { return a.Error > 1e13 || math.IsNaN(a.Error) }
+
 // Clone returns an agent at the same point of the same episode, on another table.
 func (a *Agent) Clone(table *Table) Agent {
 	c := *a

@@ -6,10 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"ridesim/drivers"
 	"ridesim/internal/runner"
 	"ridesim/internal/scenario"
 	"ridesim/internal/term"
@@ -102,6 +104,10 @@ func (a *app) run(ctx context.Context, f *runFlags) (err error) {
 		_ = run.Close() // so that Days counts what is durable
 		if errors.Is(err, context.Canceled) {
 			err = errors.New("interrupted")
+		}
+		// Resuming would only diverge again. An error crosses NATS as text.
+		if strings.Contains(err.Error(), drivers.ErrDiverged.Error()) {
+			return fmt.Errorf("%w; %s holds the %s before", err, f.log, plural(run.Log.Days(), "day"))
 		}
 		return fmt.Errorf("%w; the log holds %d of %d days, and 'ridesim run --resume --log %s'%s goes on from there",
 			err, run.Log.Days(), run.Scenario.Days, term.Quote(f.log), f.agents.reminder())
