@@ -34,11 +34,11 @@ func Check(path string) error {
 	if err == nil {
 		err = withDraft(path, touch, func(_, _ string) error { return nil })
 	}
-	return explain(path, err)
+	return Explain(path, err)
 }
 
 // Build is Write for a file that something else creates, syncs and closes, at the
-// path that it is given. The errors are bare causes, for the caller to word.
+// path that it is given. The errors are bare causes, which [Explain] words.
 func Build(path string, create func(draft string) error) error {
 	if err := vacant(path); err != nil {
 		return err
@@ -60,7 +60,7 @@ func write(path string, fill func(io.Writer) error, build func(string, func(stri
 		}
 		return cmp.Or(buffer.Flush(), file.Sync(), file.Close())
 	})
-	return cmp.Or(unfilled, explain(path, err))
+	return cmp.Or(unfilled, Explain(path, err))
 }
 
 // withDraft has a hidden file created beside path, and then named.
@@ -113,8 +113,8 @@ func vacant(path string) error {
 	return nil
 }
 
-// explain names path in place of the draft, which the user never asked for.
-func explain(path string, err error) error {
+// Explain names path in place of the draft, which the user never asked for.
+func Explain(path string, err error) error {
 	switch {
 	case err == nil || err == errNoName:
 		return err

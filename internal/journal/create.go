@@ -2,7 +2,6 @@ package journal
 
 import (
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -17,7 +16,7 @@ import (
 // or a log with its header.
 func Create(path string, h event.Header) (*Log, error) {
 	if err := create(path, h); err != nil {
-		return nil, fmt.Errorf("cannot create log %s: %w", path, withoutPath(err))
+		return nil, atomicfile.Explain(path, err)
 	}
 	s, err := openStore(path, true)
 	if err != nil {

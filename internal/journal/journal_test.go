@@ -238,7 +238,7 @@ func TestMisuse(t *testing.T) {
 
 	path = filepath.Join(t.TempDir(), "nowhere", "run.db")
 	_, err := Create(path, testHeader)
-	wantError(t, err, path, "cannot create")
+	wantError(t, err, path, "does not exist")
 }
 
 func TestQueueIsBounded(t *testing.T) {

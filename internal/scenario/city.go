@@ -27,7 +27,7 @@ func loadCity(name string) (*city.Model, error) {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("city is %q, which is neither %s nor a file; 'ridesim city import' makes one from trips", name, builtIn)
 	} else if err != nil {
-		return nil, err
+		return nil, fmt.Errorf("cannot read the city: %w", err)
 	}
 	model, err := buildCity(data)
 	if err != nil {
@@ -54,6 +54,11 @@ func buildCity(file []byte) (*city.Model, error) {
 		return nil, err
 	}
 	return c.Build()
+}
+
+func isCity(file []byte) bool {
+	_, err := city.Parse(file)
+	return err == nil
 }
 
 // besideFile makes a scenario file's city relative to that file.

@@ -4,6 +4,7 @@ package scenario
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -121,6 +122,9 @@ func read(source Source, prices city.Prices, requests int) (*Scenario, error) {
 func (s *Scenario) apply(source Source) error {
 	sheet, before := s.Sheet(true), s.City
 	err := sheet.Load(source.File)
+	if err != nil && isCity(source.File) {
+		err = errors.New("it is a city, not a scenario; give it with --city")
+	}
 	if s.Format > Format {
 		err = fmt.Errorf("it has format %d, and this ridesim reads up to format %d; upgrade ridesim", s.Format, Format)
 	}

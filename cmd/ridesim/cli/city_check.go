@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"fmt"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -15,13 +17,19 @@ import (
 
 func (a *app) cityCheckCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "check [TRIPS...]",
+		Use:   "check [CITY.toml] [TRIPS...]",
 		Short: "Set a city's simulated figures beside the real ones, or beside files of trips",
 		Example: `  ridesim city check
   ridesim city check --city mytown.toml next-month.csv`,
 	}
 	flags, tripFlags := addScenarioFlags(cmd), addTripFlags(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) > 0 && strings.EqualFold(filepath.Ext(args[0]), ".toml") {
+			if err := flags.nameCity(args[0]); err != nil {
+				return err
+			}
+			args = args[1:]
+		}
 		s, err := flags.resolve()
 		if err != nil {
 			return err

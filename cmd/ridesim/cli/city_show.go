@@ -15,15 +15,21 @@ import (
 func (a *app) cityShowCommand() *cobra.Command {
 	var allZones, file bool
 	cmd := &cobra.Command{
-		Use: "show", Args: takes(),
+		Use: "show [CITY]", Args: cobra.MaximumNArgs(1),
 		Short: "Describe the city model that a run uses, and where each figure comes from",
 		Example: `  ridesim city show
+  ridesim city show my-city.toml
   ridesim city show --toml > my-city.toml`,
 	}
 	flags := addScenarioFlags(cmd)
 	cmd.Flags().BoolVar(&allZones, "all", false, "list every zone, not just the busiest")
 	cmd.Flags().BoolVar(&file, "toml", false, "print the city's file, to edit and pass to --city")
-	cmd.RunE = func(*cobra.Command, []string) error {
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		for _, name := range args {
+			if err := flags.nameCity(name); err != nil {
+				return err
+			}
+		}
 		s, err := flags.resolve()
 		if err != nil {
 			return err

@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,11 +31,12 @@ func Main() {
 func Execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	a := &app{out: stdout, err: stderr, args: args}
 	root := a.root()
+	readNumbersInDecimal(root)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	cmd, err := root.ExecuteContextC(ctx)
-	if err == nil {
+	if err = cmp.Or(err, a.unsaid); err == nil {
 		return 0
 	}
 	if errors.Is(err, context.Canceled) {
@@ -62,6 +64,8 @@ type app struct {
 	json, verbose bool
 	// started is set once the command line has been accepted.
 	started bool
+	// unsaid is the first error in printing a line.
+	unsaid error
 }
 
 // The groups that help lists commands under.

@@ -39,6 +39,14 @@ func (f *scenarioFlags) key(name, usage string) {
 	f.keys = append(f.keys, name)
 }
 
+// nameCity takes an argument in place of --city.
+func (f *scenarioFlags) nameCity(name string) error {
+	if f.cmd.Flag("city").Changed {
+		return usagef("both %q and --city name the city; give one of them", name)
+	}
+	return f.cmd.Flags().Set("city", name)
+}
+
 // source returns the file, then the named flags, then each --set.
 func (f *scenarioFlags) source() (source scenario.Source, err error) {
 	if f.file != "" {

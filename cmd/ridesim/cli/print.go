@@ -19,7 +19,9 @@ func (a *app) print(result any, text func() error) error {
 
 // say prints one line for people.
 func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.out, term.Safe(fmt.Sprintf(format, args...)))
+	if _, err := fmt.Fprintln(a.out, term.Safe(fmt.Sprintf(format, args...))); a.unsaid == nil {
+		a.unsaid = err
+	}
 }
 
 // printTable prints a table after a blank line and its caption, if it has one.

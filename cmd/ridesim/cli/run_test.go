@@ -62,7 +62,7 @@ func TestTableReadsAsZoneTimeAction(t *testing.T) {
 			t.Errorf("%s: got %+v", policy, row)
 		}
 	}
-	refuse(t, 1, "no Q-table", "table", smallLog(t, "--policy", "stay"), "--zone", "Domlur")
+	refuse(t, 2, "no Q-table", "table", smallLog(t, "--policy", "stay"), "--zone", "Domlur")
 	refuse(t, 2, "Domlur", "table", smallLog(t), "--zone", "Domlor")
 }
 

@@ -2,7 +2,10 @@ package cli
 
 import (
 	"errors"
+	"fmt"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -49,6 +52,9 @@ it skips the cells that the table has, so a sweep can be stopped, or given more 
 }
 
 func (f *sweepFlags) sweep() (*experiment.Sweep, error) {
+	if kind := filepath.Ext(f.out); slices.Contains([]string{".parquet", ".html", ".json", ".xlsx", ".gz"}, strings.ToLower(kind)) {
+		return nil, fmt.Errorf("a sweep's table is CSV, so --out should end in .csv, not %s; --html and --json give other forms", kind)
+	}
 	var axes []experiment.Axis
 	for _, text := range f.vary {
 		axis, err := experiment.ParseAxis(text)

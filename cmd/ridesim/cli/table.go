@@ -59,7 +59,7 @@ move are worth, after a day's learning and with that day's heat maps.`,
 				row.Actions = append(row.Actions, tableEntry{action, entry.Minutes, entry.Value, entry.Visits})
 			}
 			if len(row.Actions) == 0 {
-				return fmt.Errorf("driver %d follows a policy that has no Q-table", row.Driver)
+				return usagef("driver %d follows a policy that has no Q-table", row.Driver)
 			}
 			slices.SortStableFunc(row.Actions, func(x, y tableEntry) int { return cmp.Compare(y.Value, x.Value) })
 			return a.print(row, func() error { return a.printTableRow(log, row) })
