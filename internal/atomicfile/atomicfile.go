@@ -93,7 +93,7 @@ func touch(draft string) error {
 
 // publish gives the draft its name. A link, unlike a rename, fails if the name is
 // taken; file systems without links, such as FAT, get a check and a rename.
-func publish(draft, path string, link func(old, new string) error) error {
+func publish(draft, path string, link func(from, to string) error) error {
 	if link(draft, path) == nil {
 		return nil
 	}

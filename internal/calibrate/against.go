@@ -26,18 +26,18 @@ func (o *Observed) On(m *city.Map) *survey.RealTrips {
 			to[i] = atlas.Nowhere
 		}
 	}
-	real := &survey.RealTrips{Sample: *survey.NewSample(m)}
-	real.WeekdayHours, real.WeekendHours = [24]float64(o.hourCounts(weekday)), [24]float64(o.hourCounts(weekend))
+	sums := &survey.RealTrips{Sample: *survey.NewSample(m)}
+	sums.WeekdayHours, sums.WeekendHours = [24]float64(o.hourCounts(weekday)), [24]float64(o.hourCounts(weekend))
 	for i, z := range o.zones {
 		if to[i] != atlas.Nowhere {
-			real.Origins[to[i]] += float64(z.all.trips)
+			sums.Origins[to[i]] += float64(z.all.trips)
 		}
 		all := o.departures(i, to, m)
-		real.Km, real.Measured = real.Km+all.km, real.Measured+float64(all.measured)
+		sums.Km, sums.Measured = sums.Km+all.km, sums.Measured+float64(all.measured)
 	}
-	real.MeanMinutes = o.mean(func(t *trips.Trip) float64 { return t.Minutes })
-	real.MeanFare = o.mean(func(t *trips.Trip) float64 { return t.Fare })
-	return real
+	sums.MeanMinutes = o.mean(func(t *trips.Trip) float64 { return t.Minutes })
+	sums.MeanFare = o.mean(func(t *trips.Trip) float64 { return t.Fare })
+	return sums
 }
 
 // departures returns the trips from one of the source's zones. Those of unknown

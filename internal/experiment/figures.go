@@ -23,6 +23,7 @@ type Figures struct {
 // A Unit says how a figure is spelt.
 type Unit string
 
+// The units.
 const (
 	Money   Unit = "money"
 	Share   Unit = "share"

@@ -106,6 +106,7 @@ func difference(sample, baseline []float64) Difference {
 // A Verdict says which way a difference goes, if the replicates can tell.
 type Verdict string
 
+// The verdicts.
 const (
 	Better       Verdict = "better"
 	Worse        Verdict = "worse"

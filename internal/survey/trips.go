@@ -26,22 +26,22 @@ type MeanCheck struct {
 }
 
 // CompareTrips checks a model and its prices against real trips.
-func CompareTrips(m *city.Model, prices city.Prices, seed int64, real *RealTrips) Check {
+func CompareTrips(m *city.Model, prices city.Prices, seed int64, observed *RealTrips) Check {
 	simulated := Simulate(m, seed)
-	c := Compare(simulated, &real.Sample)
+	c := Compare(simulated, &observed.Sample)
 	// Over all days, the simulated kinds of day are mixed as the real ones are.
-	weekdays, weekends := exact.Sum(real.WeekdayHours[:]), exact.Sum(real.WeekendHours[:])
+	weekdays, weekends := exact.Sum(observed.WeekdayHours[:]), exact.Sum(observed.WeekendHours[:])
 	weekday, weekend := percents(simulated.WeekdayHours), percents(simulated.WeekendHours)
 	var mixed, all [24]float64
 	for hour := range 24 {
-		mixed[hour], all[hour] = weekdays*weekday[hour]+weekends*weekend[hour], real.WeekdayHours[hour]+real.WeekendHours[hour]
+		mixed[hour], all[hour] = weekdays*weekday[hour]+weekends*weekend[hour], observed.WeekdayHours[hour]+observed.WeekendHours[hour]
 	}
 	c.AllDays = compareHours(mixed, all)
 	c.AllDays.allowChance(weekdays + weekends)
 	c.Weekday.allowChance(weekdays)
 	c.Weekend.allowChance(weekends)
 	trips := Describe(m, prices).Trips
-	c.MeanMinutes, c.MeanFare = compareMeans(trips.MeanMinutes, real.MeanMinutes), compareMeans(trips.MeanFare, real.MeanFare)
+	c.MeanMinutes, c.MeanFare = compareMeans(trips.MeanMinutes, observed.MeanMinutes), compareMeans(trips.MeanFare, observed.MeanFare)
 	return c
 }
 
