@@ -9,7 +9,8 @@ func init() {
 		Sees: seesEverything,
 		New: func() Policy {
 			return &greedy{
-				Smoothing: DefaultSmoothing(), LongestWait: 50, SurgeWeight: 0.1, Choosiness: 0.62, MoveMargin: -0.025, HomeWorth: 0.87,
+				Smoothing: DefaultSmoothing(), LongestWait: 46, SurgeWeight: 0.1,
+				Choosiness: 0.6, MoveMargin: -0.03, HomeWorth: 0.4, Courtesy: 1.3,
 			}
 		},
 	})
@@ -26,7 +27,8 @@ type greedy struct {
 	SurgeWeight float64 `toml:"surge_weight" json:"surge_weight" min:"0" max:"10" doc:"the share of a zone's surge that she expects to last until her next ride"`
 	Choosiness  float64 `toml:"choosiness" json:"choosiness" min:"0" max:"5" doc:"she declines an offer that pays less per minute than this share of what waiting promises"`
 	MoveMargin  float64 `toml:"move_margin" json:"move_margin" min:"-1" max:"1" doc:"the share by which the ride after a move is marked down, or up if negative"`
-	HomeWorth   float64 `toml:"home_worth" json:"home_worth" min:"0" max:"5" doc:"the price of a minute of the drive home, as a share of what a minute of a typical ride pays"`
+	HomeWorth   float64 `toml:"home_worth" json:"home_worth" min:"0" max:"5" doc:"the price of a minute of the drive home, as a share of what a minute of a typical ride pays, with no other driver near"`
+	Courtesy    float64 `toml:"courtesy" json:"courtesy" min:"0" max:"5" doc:"what that share rises by in a crowd, where another driver will take any ride that she leaves"`
 }
 
 func (g *greedy) Decide(v *View) event.Decision {
@@ -46,18 +48,19 @@ func (g *greedy) Decide(v *View) event.Decision {
 			net, minutes, trust = net+float64(chance*rideNet), minutes+float64(chance*(wait+rideMinutes)), g.Choosiness
 		}
 		if last {
-			net += g.homeSaving(v, o.To)
+			net += g.homeSaving(v, outlook, o.To)
 		}
 		return trust * net / max(minutes, 1)
 	})
 }
 
 // homeSaving returns how much less the drive home costs, in money and time, from a zone than from where she is.
-func (g *greedy) homeSaving(v *View, from event.Zone) float64 {
+func (g *greedy) homeSaving(v *View, outlook *Outlook, from event.Zone) float64 {
 	rideNet, rideMinutes := v.TypicalRide(v.Zone)
 	minutesNow, costNow := v.Drive(v.Zone, v.Home)
 	minutes, cost := v.Drive(from, v.Home)
-	return costNow - cost + g.HomeWorth*rideNet*(minutesNow-minutes)/max(rideMinutes, 1)
+	worth := g.HomeWorth + float64(g.Courtesy*outlook.Around(v.Zone).Crowding())
+	return costNow - cost + worth*rideNet*(minutesNow-minutes)/max(rideMinutes, 1)
 }
 
 // soften bends a wait toward a limit. A long wait on the heat map is mostly noise, or ends when the hour changes.

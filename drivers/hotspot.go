@@ -7,7 +7,7 @@ func init() {
 		Name: "hotspot",
 		Does: "takes the best offer; with none, heads for the busiest zone nearby",
 		Sees: "offers, heat map",
-		New:  func() Policy { return &hotspot{Smoothing: DefaultSmoothing(), WithinMinutes: 15} },
+		New:  func() Policy { return &hotspot{Smoothing: DefaultSmoothing(), WithinMinutes: 8} },
 	})
 }
 

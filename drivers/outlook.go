@@ -18,7 +18,7 @@ type Smoothing struct {
 
 // DefaultSmoothing returns the smoothing that the built-in policies start from.
 func DefaultSmoothing() Smoothing {
-	return Smoothing{DemandHalfLife: 90, SupplyHalfLife: 2.2, ReachMinutes: 18}
+	return Smoothing{DemandHalfLife: 80, SupplyHalfLife: 4, ReachMinutes: 17}
 }
 
 const (
@@ -42,6 +42,14 @@ type Prospect struct {
 	Demand float32
 	// Wait is the minutes until a ride comes her way, behind the drivers already there.
 	Wait float32
+}
+
+// Crowding rises from 0 toward 1 as the free drivers come to
+// outnumber both a handful and ten minutes' requests.
+func (p Prospect) Crowding() float64 {
+	const handful, minutes = 8, 10
+	drivers := float32(p.Wait * p.Demand)
+	return float64(drivers / (drivers + handful + float32(minutes*p.Demand)))
 }
 
 type zoneOutlook struct {

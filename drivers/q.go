@@ -15,10 +15,10 @@ func init() {
 		New: func() Policy {
 			return &q{
 				Settings: learner.Settings{
-					Rule: "q-learning", Alpha: 0.01, PriorVisits: 10, Gamma: 1, HalfLife: 90, RateWindow: 10000,
+					Rule: "q-learning", Alpha: 0.01, PriorVisits: 7, Gamma: 1, HalfLife: 60, RateWindow: 10000,
 					Explore: "epsilon", Epsilon: 0.05, EpsilonMin: 0.005, Temperature: 5, TemperatureMin: 1, Decay: 0.95,
 				},
-				Smoothing: DefaultSmoothing(), WaitWeight: 8, HomeWeight: 0.6, Courtesy: 5.5, HomeHorizon: 58, SurgeWeight: 0.1,
+				Smoothing: DefaultSmoothing(), WaitWeight: 8.7, HomeWeight: 0.5, Courtesy: 6, HomeHorizon: 56, SurgeWeight: 0.1,
 			}
 		},
 	})
@@ -47,7 +47,7 @@ func (p *q) Estimate(v *View, estimates []learner.Estimate) bool {
 		return false
 	}
 	outlook, shiftLeft, now := v.Outlook(&p.Smoothing), v.MinutesLeft(), v.Time.Minutes()
-	homeWeight := p.HomeWeight + float64(p.Courtesy*crowding(outlook.Around(v.Zone)))
+	homeWeight := p.HomeWeight + float64(p.Courtesy*outlook.Around(v.Zone).Crowding())
 	horizon := float64(p.HomeHorizon * p.HomeHorizon)
 	for i := range v.Options {
 		o, e := &v.Options[i], &estimates[i]
@@ -70,14 +70,6 @@ func (p *q) Estimate(v *View, estimates []learner.Estimate) bool {
 		e.Cells[3] = zoneCell(v.Map, o.To)
 	}
 	return true
-}
-
-// crowding rises from 0 toward 1 as the free drivers around her come to
-// outnumber both a handful and ten minutes' requests.
-func crowding(p Prospect) float64 {
-	const handful, minutes = 8, 10
-	drivers := float32(p.Wait * p.Demand)
-	return float64(drivers / (drivers + handful + float32(minutes*p.Demand)))
 }
 
 // shortWait is the wait, in minutes, below which one place is about as good as another.
