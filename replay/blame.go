@@ -3,6 +3,8 @@ package replay
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"math"
 	"slices"
 
 	"ridesim/learner"
@@ -97,7 +99,19 @@ func (l *Log) Blame(ctx context.Context, q Question) (*Blame, error) {
 	slices.Reverse(b.History)
 	cells, rate := sweep.Starting(table)
 	books.close(b, value, p.holds(k, learner.RateCell), cells, rate)
-	return b, nil
+	return b, b.checkSum()
+}
+
+// checkSum fails for an unstable learner, whose rounding errors grow until they are much of her values.
+func (b *Blame) checkSum() error {
+	sum, size := 0.0, 1.0
+	for _, part := range b.Parts {
+		sum, size = sum+part.Contribution, size+math.Abs(part.Contribution)
+	}
+	if math.Abs(sum-b.Value) < size/1e6 {
+		return nil
+	}
+	return fmt.Errorf("her past explains %.6g of the value %.6g: her learner is unstable, and the rest is rounding error that it has blown up; run again with a lower alpha or lambda", sum, b.Value)
 }
 
 // knownNow labels the part of a value that rests on no table: an offer's pay, say.

@@ -3,6 +3,7 @@ package replay
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"ridesim/event"
@@ -83,7 +84,7 @@ func (p *past) lucky(k int) Flag {
 			}
 		}
 	}
-	if largest <= gains/2 {
+	if largest <= gains/2 || math.IsNaN(largest/gains) {
 		return Flag{}
 	}
 	return Flag{"lucky", fmt.Sprintf("one ride, %s, gave %.0f%% of what her past added to this value", ride, 100*largest/gains), ride}
