@@ -143,6 +143,21 @@ func TestTariffWithMinutesComesBack(t *testing.T) {
 	}
 }
 
+func TestLargeFaresComeBackOrAreWarnedOf(t *testing.T) {
+	for _, scale := range []float64{1e4, 2e5} {
+		path, _ := draw(t, 7, 200, city.Prices{BaseFare: 30, PerKm: 1}, fullHeader, func(w io.Writer, d drawn) {
+			d.fare *= scale
+			fullRow(w, d)
+		})
+		f := fit(t, path, trips.Options{})
+		if capped := slices.Contains(codes(f.Warnings), "tariff_capped"); capped != (scale > 1e4) {
+			t.Errorf("fares × %g: warned of %v", scale, codes(f.Warnings))
+		} else if !capped {
+			within(t, "base fare", f.City.Prices.BaseFare, 30*scale, 0.02)
+		}
+	}
+}
+
 func TestWhatTheTripsLackIsAssumed(t *testing.T) {
 	for _, c := range []struct {
 		header string

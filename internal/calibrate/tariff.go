@@ -17,8 +17,8 @@ const (
 	assumedCostShare = 0.15
 	// A night's fares must be this much higher to count as a surcharge.
 	leastSurcharge = 0.03
-	// The most that a city may charge for a km or a minute.
-	maxRate = 1e5
+	// The most that a city may charge as its base fare, and for a km or a minute.
+	maxBaseFare, maxRate = 1e6, 1e5
 )
 
 // A ride is a fare, and what it may depend on. Minutes are the usual ones, as in a quote.
@@ -51,6 +51,9 @@ func (f *fitter) fitTariff(m *city.Map, r *traffic) {
 		if prices = fitNight(rides, prices); prices.NightSurcharge > 0 {
 			prices = fitMeter(rides, prices)
 		}
+	}
+	if prices.BaseFare == maxBaseFare || max(prices.PerKm, prices.PerMinute) == maxRate {
+		f.Fit.Warnings.Add("tariff_capped", "The fares are above the highest tariff that a city can have, so simulated ones are too low. Divide them by 1,000, and import again.")
 	}
 	var km, fares, miss float64
 	for _, ride := range rides {
@@ -126,13 +129,13 @@ func fitRates(rides []ride, p *city.Prices, byMinute bool) (miss float64) {
 		copy(rates[:], solveNonNegative(mat.NewDense(terms, terms, normal[:]), mat.NewVecDense(terms, target[:])))
 	}
 	// Rates that add under a thousandth to the fare are noise.
-	tidy := func(rate, units float64) float64 {
+	tidy := func(rate, units, most float64) float64 {
 		if rate*units < mean/1000 {
 			return 0
 		}
-		return Round(min(rate, maxRate), 4)
+		return Round(min(rate, most), 4)
 	}
-	p.BaseFare, p.PerKm, p.PerMinute = tidy(rates[0], 1), tidy(rates[1], 5), tidy(rates[2], 15)
+	p.BaseFare, p.PerKm, p.PerMinute = tidy(rates[0], 1, maxBaseFare), tidy(rates[1], 5, maxRate), tidy(rates[2], 15, maxRate)
 	// Fares are rounded to hundredths, so no fit is better than that.
 	for _, r := range rides {
 		miss += max(math.Abs(r.fare-r.quote(p)), 0.01)
