@@ -8,6 +8,7 @@ import (
 
 	"ridesim/drivers"
 	"ridesim/internal/term"
+	"ridesim/internal/web/portrait"
 	"ridesim/internal/web/sketch"
 	"ridesim/replay"
 )
@@ -58,7 +59,7 @@ func (s *site) driver(ctx context.Context, q *query) (any, error) {
 		return nil, err
 	}
 	err = fold.Through(ctx, day)
-	return replay.Trends(fold.Curve), err
+	return portrait.Trends(fold.Curve), err
 }
 
 func (s *site) traffic(_ context.Context, q *query) (any, error) {
@@ -69,12 +70,12 @@ func (s *site) traffic(_ context.Context, q *query) (any, error) {
 	if p := s.history.prepared.Load(); p != nil && p.traffic[day] != nil {
 		return p.traffic[day], nil
 	}
-	return s.log.Traffic(day)
+	return portrait.CountTraffic(s.log, day)
 }
 
 // worth reads one driver's table, or those of the fleet's panel.
 func (s *site) worth(ctx context.Context, q *query) (any, error) {
-	day, panel := q.day(), s.log.Panel()
+	day, panel := q.day(), portrait.Panel(s.log)
 	if panel.Len() == 0 {
 		q.note(errors.New("no driver in this log has a Q-table"))
 	}
@@ -90,5 +91,5 @@ func (s *site) worth(ctx context.Context, q *query) (any, error) {
 	if err := q.check(); err != nil {
 		return nil, err
 	}
-	return s.log.Worth(ctx, panel, day)
+	return portrait.ReadWorth(ctx, s.log, panel, day)
 }

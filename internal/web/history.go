@@ -6,6 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"ridesim/internal/web/portrait"
 	"ridesim/replay"
 )
 
@@ -22,7 +23,7 @@ type history struct {
 
 // progress is the overview of the days replayed so far.
 type progress struct {
-	*replay.Portrait
+	*portrait.Portrait
 	// Logged counts the days in the log.
 	Logged int   `json:"logged"`
 	State  state `json:"state"`
@@ -35,7 +36,7 @@ type prepared struct {
 	// highlights are those of the last day, which would otherwise take a replay of their own.
 	highlights *replay.Highlights
 	// traffic is by day, for the first and the last.
-	traffic map[int]*replay.Traffic
+	traffic map[int]*portrait.Traffic
 }
 
 type state string
@@ -58,7 +59,7 @@ func (h *history) follow(ctx context.Context, log *replay.Log, live bool) {
 }
 
 func (h *history) replay(ctx context.Context, log *replay.Log, live bool) error {
-	census, err := log.Census()
+	census, err := portrait.NewCensus(log)
 	if err != nil {
 		return err
 	}
@@ -95,10 +96,10 @@ func (h *history) replay(ctx context.Context, log *replay.Log, live bool) error 
 }
 
 // prepare takes a census that is at the last day's dawn.
-func (h *history) prepare(ctx context.Context, log *replay.Log, census *replay.Census) (err error) {
-	p := &prepared{traffic: map[int]*replay.Traffic{}}
+func (h *history) prepare(ctx context.Context, log *replay.Log, census *portrait.Census) (err error) {
+	p := &prepared{traffic: map[int]*portrait.Traffic{}}
 	for _, day := range []int{1, log.Days()} {
-		if p.traffic[day], err = log.Traffic(day); err != nil {
+		if p.traffic[day], err = portrait.CountTraffic(log, day); err != nil {
 			return err
 		}
 	}

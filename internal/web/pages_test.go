@@ -19,6 +19,7 @@ import (
 	"ridesim/internal/runner"
 	"ridesim/internal/term"
 	"ridesim/internal/web"
+	"ridesim/internal/web/portrait"
 	"ridesim/replay"
 )
 
@@ -116,7 +117,7 @@ func TestTheCityFollowsItsClockAndTheKeyboard(t *testing.T) {
 	p.click("#layer-unserved")
 	p.shows(".clock output", "10:00")
 	requests := 0
-	for _, n := range fetch[replay.Traffic](t, site+"api/traffic?day=2").Hours[6].Requests {
+	for _, n := range fetch[portrait.Traffic](t, site+"api/traffic?day=2").Hours[6].Requests {
 		requests += int(n)
 	}
 	p.shows(".columns > :last-child .summary", term.Count(requests)+" requests")

@@ -15,6 +15,7 @@ import (
 	"regexp"
 
 	"ridesim/internal/experiment"
+	"ridesim/internal/web/portrait"
 	"ridesim/replay"
 )
 
@@ -38,7 +39,7 @@ func WriteRun(ctx context.Context, w io.Writer, log *replay.Log, logPath string)
 	if log.Days() > 0 {
 		for _, day := range []int{1, log.Days()} {
 			add("traffic", s.traffic, fmt.Sprint("day=", day))
-			if log.Panel().Len() > 0 {
+			if portrait.Panel(log).Len() > 0 {
 				add("worth", s.worth, fmt.Sprint("day=", day))
 			}
 		}

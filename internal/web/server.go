@@ -1,7 +1,7 @@
 // Package web shows a log in a browser, and writes reports that need no server.
 //
-// It computes no figure. The JSON API returns what the command line prints, and
-// the pages in assets/ draw it. A report is the same pages with their answers built in.
+// It computes no figure. The JSON API returns what the command line prints and what
+// package portrait counts, and the pages in assets/ draw it. A report is the same pages with their answers built in.
 package web
 
 import (

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"ridesim/cmd/ridesim/cli"
+	"ridesim/internal/web/portrait"
 	"ridesim/replay"
 )
 
@@ -44,14 +45,14 @@ func fetch[T any](t testing.TB, url string) (answer T) {
 }
 
 // finalOverview waits until the server has replayed all of a complete log.
-func finalOverview(t testing.TB, site string) replay.Portrait {
+func finalOverview(t testing.TB, site string) portrait.Portrait {
 	t.Helper()
 	for end := time.Now().Add(patience); fetch[struct{ State string }](t, site+"api/overview").State != "complete"; time.Sleep(10 * time.Millisecond) {
 		if time.Now().After(end) {
 			t.Fatal("the overview is never complete")
 		}
 	}
-	return fetch[replay.Portrait](t, site+"api/overview")
+	return fetch[portrait.Portrait](t, site+"api/overview")
 }
 
 func TestOnlyTheServersOwnPagesAreAnswered(t *testing.T) {

@@ -1,4 +1,4 @@
-package replay_test
+package portrait
 
 import (
 	"cmp"
@@ -6,20 +6,22 @@ import (
 	"testing"
 
 	"ridesim/event"
+	"ridesim/internal/exact"
 	"ridesim/internal/logtest"
+	"ridesim/internal/testkit"
 	"ridesim/replay"
 )
 
 func TestAWeeklyMeanRemovesTheWeekend(t *testing.T) {
-	trend := replay.NewTrend([]float64{1, 1, 1, 1, 1, 8, 8, 1, 15}, func(v float64) float64 { return v })
+	trend := newTrend([]float64{1, 1, 1, 1, 1, 8, 8, 1, 15}, func(v float64) float64 { return v })
 	for i, want := range []float64{3, 3, 5} {
-		agree(t, "a weekly mean", trend.Weekly[i], want)
+		testkit.Near(t, "a weekly mean", trend.Weekly[i], want, 1e-9)
 	}
 }
 
 func TestAPortraitAgreesWithEachDriversShifts(t *testing.T) {
 	log := logtest.Run(t, "drivers=20", "days=17", "adoption=0.5")
-	census := got(log.Census())(t)
+	census := testkit.Must(NewCensus(log))
 	for _, days := range []int{1, 13, 14, 17} {
 		if err := census.Through(t.Context(), days); err != nil {
 			t.Fatal(err)
@@ -28,7 +30,7 @@ func TestAPortraitAgreesWithEachDriversShifts(t *testing.T) {
 		for _, period := range portrait.Periods {
 			work, adopters := make([]event.Work, 20), event.Work{}
 			for number := period.First; number <= period.Last; number++ {
-				day, shift := got(log.Day(number, log.Whole()))(t), event.Shift{}
+				day, shift := testkit.Must(log.Day(number, log.Whole())), event.Shift{}
 				adopters = event.Work{}
 				for id := range work {
 					if err := log.Decode(&shift, day, event.Driver(id)); err != nil {
@@ -39,24 +41,28 @@ func TestAPortraitAgreesWithEachDriversShifts(t *testing.T) {
 					}
 				}
 			}
-			agree(t, "the first group's last day", portrait.Groups[0].Daily[period.Last-1], adopters.NetPerHour())
+			testkit.Near(t, "the first group's last day", portrait.Groups[0].Daily[period.Last-1], adopters.NetPerHour(), 1e-9)
 			i := period.Incomes
 			ranked := slices.SortedFunc(slices.Values(work), func(a, b event.Work) int { return cmp.Compare(a.NetPerHour(), b.NetPerHour()) })
-			for rank, earner := range map[int]replay.Earner{1: i.Lowest, 2: i.P10, 10: i.Median, 18: i.P90, 20: i.Highest} {
-				agree(t, "an income of its rank", earner.NetPerHour, ranked[rank-1].NetPerHour())
-				agree(t, "an income of its driver", earner.NetPerHour, work[earner.Driver-1].NetPerHour())
+			for rank, earner := range map[int]Earner{1: i.Lowest, 2: i.P10, 10: i.Median, 18: i.P90, 20: i.Highest} {
+				testkit.Near(t, "an income of its rank", earner.NetPerHour, ranked[rank-1].NetPerHour(), 1e-9)
+				testkit.Near(t, "an income of its driver", earner.NetPerHour, work[earner.Driver-1].NetPerHour(), 1e-9)
 			}
-			agree(t, "the drivers in all bins", sum(i.Bins[:], func(n int) float64 { return float64(n) }), 20)
-			agree(t, "the share served", period.Funnel.Completed, period.ServedShare)
+			binned := 0
+			for _, n := range i.Bins {
+				binned += n
+			}
+			testkit.Near(t, "the drivers in all bins", float64(binned), 20, 0)
+			testkit.Near(t, "the share served", period.Funnel.Completed, period.ServedShare, 1e-9)
 		}
 	}
 }
 
 func TestTrafficCountsEveryRequestAndMove(t *testing.T) {
 	log := logtest.Run(t, "drivers=24", "days=1", "policy=hotspot")
-	traffic, day := got(log.Traffic(1))(t), got(log.Day(1, log.Whole()))(t)
-	hourOf := func(at event.Time) *replay.TrafficHour {
-		return &traffic.Hours[slices.IndexFunc(traffic.Hours[:], func(h replay.TrafficHour) bool { return h.Clock[:2] == at.Clock()[:2] })]
+	traffic, day := testkit.Must(CountTraffic(log, 1)), testkit.Must(log.Day(1, log.Whole()))
+	hourOf := func(at event.Time) *TrafficHour {
+		return &traffic.Hours[slices.IndexFunc(traffic.Hours[:], func(h TrafficHour) bool { return h.Clock[:2] == at.Clock()[:2] })]
 	}
 	for _, r := range day.Requests {
 		if hourOf(r.Time).Requests[r.Origin]--; r.Fate != event.Served {
@@ -65,28 +71,28 @@ func TestTrafficCountsEveryRequestAndMove(t *testing.T) {
 	}
 	moves := 0
 	for driver := 1; driver <= 24; driver++ {
-		for _, d := range got(log.Shift(t.Context(), driver, 1))(t).Decisions {
+		for _, d := range testkit.Must(log.Shift(t.Context(), driver, 1)).Decisions {
 			if flows := hourOf(d.Seconds).Flows; d.Outcome == "moved" {
-				flows[slices.IndexFunc(flows, func(f replay.Flow) bool { return f.From == d.ZoneIndex && f.To == d.ToIndex })].Drivers--
+				flows[slices.IndexFunc(flows, func(f Flow) bool { return f.From == d.ZoneIndex && f.To == d.ToIndex })].Drivers--
 				moves++
 			}
 		}
 	}
 	for _, h := range traffic.Hours {
 		if moves == 0 || slices.ContainsFunc(append(h.Requests, h.Unserved...), func(n int32) bool { return n != 0 }) ||
-			slices.ContainsFunc(h.Flows, func(f replay.Flow) bool { return f.Drivers != 0 }) {
+			slices.ContainsFunc(h.Flows, func(f Flow) bool { return f.Drivers != 0 }) {
 			t.Fatalf("at %s, some counts are not those of the day's requests and %d moves", h.Clock, moves)
 		}
 	}
 }
 
 func TestWorthIsHerTableLessItsMean(t *testing.T) {
-	log := logtest.Run(t, small...)
-	worth, fold := got(log.Worth(t.Context(), replay.One(4).Drivers, 3))(t), got(log.Fold(replay.One(4)))(t)
+	log := logtest.Run(t, "drivers=24", "requests_per_day=1500", "days=4")
+	worth, fold := testkit.Must(ReadWorth(t.Context(), log, replay.One(4).Drivers, 3)), testkit.Must(log.Fold(replay.One(4)))
 	if err := fold.Through(t.Context(), 3); err != nil {
 		t.Fatal(err)
 	}
-	hour := slices.IndexFunc(worth.Hours[:], func(h replay.WorthHour) bool { return h.Drivers == 1 })
+	hour := slices.IndexFunc(worth.Hours[:], func(h WorthHour) bool { return h.Drivers == 1 })
 	values := worth.Hours[hour].Values
 	wait := func(zone int) float64 {
 		return fold.Fleet.Appraise(4, event.Zone(zone), event.Time(hour)*event.Hour+30*event.Minute)[0].Value
@@ -96,7 +102,7 @@ func TestWorthIsHerTableLessItsMean(t *testing.T) {
 			t.Fatalf("zone %d is off by %v", zone, gap)
 		}
 	}
-	if mean := sum(values, func(v float64) float64 { return v }) / float64(len(values)); max(mean, -mean) > 0.005 {
+	if mean := exact.Sum(values) / float64(len(values)); max(mean, -mean) > 0.005 {
 		t.Errorf("the mean is %v", mean)
 	}
 }

@@ -1,4 +1,4 @@
-package replay
+package portrait
 
 import (
 	"cmp"
@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"ridesim/event"
+	"ridesim/replay"
 )
 
 // hoursPerDay is the length of a list by hour. Such a list starts at dawn.
@@ -42,17 +43,17 @@ type Flow struct {
 	Drivers int        `json:"drivers"`
 }
 
-// Traffic counts one day by hour and zone. It rebuilds no table.
-func (l *Log) Traffic(number int) (*Traffic, error) {
-	day, err := l.Day(number, l.Whole())
+// CountTraffic counts one day by hour and zone. It rebuilds no table.
+func CountTraffic(log *replay.Log, number int) (*Traffic, error) {
+	day, err := log.Day(number, log.Whole())
 	if err != nil {
 		return nil, err
 	}
-	flows, err := l.countFlows(day)
+	flows, err := countFlows(log, day)
 	if err != nil {
 		return nil, err
 	}
-	t, zones, perHour := &Traffic{Day: number, Date: day.Date}, l.Map.Zones(), len(day.Heat)/hoursPerDay
+	t, zones, perHour := &Traffic{Day: number, Date: day.Date}, log.Map.Zones(), len(day.Heat)/hoursPerDay
 	for i := range t.Hours {
 		heat := day.Heat[i*perHour : (i+1)*perHour]
 		t.Hours[i] = TrafficHour{
@@ -91,13 +92,13 @@ func meanByZone(heat []event.Heat, unit float64, list func(*event.Heat) []int32)
 func hundredths(x float64) float64 { return math.Round(100*x) / 100 }
 
 // countFlows counts each hour's moves, keyed by a Flow of no drivers.
-func (l *Log) countFlows(day *event.Day) (counts [hoursPerDay]map[Flow]int, err error) {
+func countFlows(log *replay.Log, day *event.Day) (counts [hoursPerDay]map[Flow]int, err error) {
 	for i := range counts {
 		counts[i] = map[Flow]int{}
 	}
 	var shift event.Shift
 	for id := range day.Tapes {
-		if err := l.Decode(&shift, day, event.Driver(id)); err != nil {
+		if err := log.Decode(&shift, day, event.Driver(id)); err != nil {
 			return counts, err
 		}
 		for i := range shift.Steps {

@@ -1,4 +1,4 @@
-package replay
+package portrait
 
 import (
 	"context"
@@ -6,6 +6,7 @@ import (
 
 	"ridesim/drivers"
 	"ridesim/event"
+	"ridesim/replay"
 )
 
 // Reading a table at every zone and hour is slow, so a few drivers stand for a fleet.
@@ -29,18 +30,18 @@ type WorthHour struct {
 
 // Panel returns the learners who stand for the fleet: its first few, since
 // homes and hours owe nothing to a driver's number. It is empty if nobody learns.
-func (l *Log) Panel() drivers.Range {
-	group := slices.IndexFunc(l.Plan.Groups, func(g drivers.Group) bool { return g.Learns })
+func Panel(log *replay.Log) drivers.Range {
+	group := slices.IndexFunc(log.Plan.Groups, func(g drivers.Group) bool { return g.Learns })
 	if group < 0 {
 		return drivers.Range{}
 	}
-	members := l.Plan.Members(group)
+	members := log.Plan.Members(group)
 	return members.Within(drivers.Range{First: members.First, End: members.First + panelDrivers})
 }
 
-// Worth reads the tables of some learners after a day, with that day's heat maps.
-func (l *Log) Worth(ctx context.Context, panel drivers.Range, day int) (*Worth, error) {
-	fold, err := l.Fold(Part{Drivers: panel})
+// ReadWorth reads the tables of some learners after a day, with that day's heat maps.
+func ReadWorth(ctx context.Context, log *replay.Log, panel drivers.Range, day int) (*Worth, error) {
+	fold, err := log.Fold(replay.Part{Drivers: panel})
 	if err != nil {
 		return nil, err
 	}

@@ -1,11 +1,15 @@
-package replay
+// Package portrait counts what the pages show of a log: the run at a glance, one
+// day's traffic, and what drivers believe each zone is worth.
+package portrait
 
 import (
 	"cmp"
 	"math"
 	"slices"
 
+	"ridesim/drivers"
 	"ridesim/event"
+	"ridesim/replay"
 )
 
 // incomeBins is the number of bars in a histogram of incomes.
@@ -13,10 +17,11 @@ const incomeBins = 32
 
 // A Census folds the whole of a log, and keeps what a [Portrait] needs.
 type Census struct {
-	*Fold
+	*replay.Fold
+	plan drivers.Plan
 
 	// shifts holds each driver's earnings by day: the first week, then the latest in a ring.
-	shifts [2 * week][]earnings
+	shifts [2 * replay.Week][]earnings
 	groups [][]event.Work // by group, then day
 }
 
@@ -67,13 +72,13 @@ type Earner struct {
 	NetPerHour float64 `json:"net_per_hour"`
 }
 
-// Census starts at the first dawn.
-func (l *Log) Census() (*Census, error) {
-	fold, err := l.Fold(l.Whole())
+// NewCensus starts at the first dawn.
+func NewCensus(log *replay.Log) (*Census, error) {
+	fold, err := log.Fold(log.Whole())
 	if err != nil {
 		return nil, err
 	}
-	c := &Census{Fold: fold, groups: make([][]event.Work, len(l.Plan.Groups))}
+	c := &Census{Fold: fold, plan: log.Plan, groups: make([][]event.Work, len(log.Plan.Groups))}
 	fold.OnShift = c.count
 	return c, nil
 }
@@ -86,14 +91,14 @@ func (c *Census) count(day *event.Day, shift *event.Shift, work event.Work) {
 			c.groups[i] = append(c.groups[i], event.Work{})
 		}
 	}
-	c.groups[c.log.Plan.GroupOf(id)][day.Number-1].Add(work)
+	c.groups[c.plan.GroupOf(id)][day.Number-1].Add(work)
 }
 
 func (c *Census) on(day int) *[]earnings {
-	if day <= week {
+	if day <= replay.Week {
 		return &c.shifts[day-1]
 	}
-	return &c.shifts[week+day%week]
+	return &c.shifts[replay.Week+day%replay.Week]
 }
 
 // Portrait describes the days folded so far. It shares no memory with the census.
@@ -103,18 +108,18 @@ func (c *Census) Portrait() *Portrait {
 		Days: c.Days(), Digest: s.Digest, Requests: s.Requests, Served: s.Served, Transitions: s.Transitions,
 		Periods: []Period{}, Trends: Trends(c.Curve),
 	}
-	o.Trends["served_share"] = NewTrend(s.Curve, func(p Point) float64 { return p.ServedShare })
-	o.Trends["wait_minutes"] = NewTrend(s.Curve, func(p Point) float64 { return p.Totals.WaitMinutes() })
-	o.Trends["empty_share"] = NewTrend(s.Curve, func(p Point) float64 { return p.Totals.EmptyShare() })
+	o.Trends["served_share"] = newTrend(s.Curve, func(p replay.Point) float64 { return p.ServedShare })
+	o.Trends["wait_minutes"] = newTrend(s.Curve, func(p replay.Point) float64 { return p.Totals.WaitMinutes() })
+	o.Trends["empty_share"] = newTrend(s.Curve, func(p replay.Point) float64 { return p.Totals.EmptyShare() })
 	for _, days := range c.groups {
-		o.Groups = append(o.Groups, NewTrend(days, event.Work.NetPerHour))
+		o.Groups = append(o.Groups, newTrend(days, event.Work.NetPerHour))
 	}
 	if o.Days == 0 {
 		return o
 	}
 	low, high := math.Inf(1), math.Inf(-1)
 	var rankings [][]Earner
-	for _, days := range FirstAndLastWeek(s.Curve) {
+	for _, days := range replay.FirstAndLastWeek(s.Curve) {
 		ranked := c.rank(days)
 		rankings, o.Periods = append(rankings, ranked), append(o.Periods, newPeriod(days, ranked))
 		low, high = min(low, ranked[0].NetPerHour), max(high, ranked[len(ranked)-1].NetPerHour)
@@ -129,7 +134,7 @@ func (c *Census) Portrait() *Portrait {
 }
 
 // rank returns the drivers by their income over some days, lowest first.
-func (c *Census) rank(days []Point) []Earner {
+func (c *Census) rank(days []replay.Point) []Earner {
 	ranked := make([]Earner, c.Fleet.Len())
 	for id := range ranked {
 		var sum earnings
@@ -143,8 +148,8 @@ func (c *Census) rank(days []Point) []Earner {
 	return ranked
 }
 
-func newPeriod(days []Point, ranked []Earner) Period {
-	sum := Sum(days)
+func newPeriod(days []replay.Point, ranked []Earner) Period {
+	sum := replay.Sum(days)
 	// at returns the first driver who has so many percent of the fleet at or below her.
 	at := func(percent int) Earner { return ranked[max((percent*len(ranked)+99)/100-1, 0)] }
 	return Period{
