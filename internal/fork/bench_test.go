@@ -20,7 +20,7 @@ func BenchmarkFork(b *testing.B) {
 				driver++
 			}
 			for b.Loop() {
-				run(b, log, Request{Decision: replay.DecisionID{Driver: driver, Day: 2, N: 1}, Change: Change{Verb: "go"}, Futures: 100})
+				run(b, log, Query{Decision: replay.DecisionID{Driver: driver, Day: 2, N: 1}, Change: Change{Verb: "go"}, Futures: 100})
 			}
 		})
 		b.Run(policy+"/200 days", func(b *testing.B) {

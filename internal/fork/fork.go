@@ -12,8 +12,8 @@ import (
 	"ridesim/replay"
 )
 
-// A Request names a decision, and what she does instead.
-type Request struct {
+// A Query names a decision, and what she does instead.
+type Query struct {
 	Decision replay.DecisionID
 	Change
 	// Futures is how many pairs of fresh futures to run, from 0 to MaxFutures.
@@ -22,7 +22,7 @@ type Request struct {
 	OnFuture func()
 }
 
-// MaxFutures bounds a request.
+// MaxFutures bounds a query.
 const MaxFutures = 100_000
 
 // A Result holds differences in net earnings to the end of the day: with the change, less without.
@@ -43,32 +43,32 @@ var errDeparted = errors.New("simulated again, the day does not come out as logg
 	"'ridesim verify' checks the log against this program")
 
 // Run forks a decision. Its result does not depend on the number of cores. A
-// fault in the request is a [replay.QueryError].
-func Run(ctx context.Context, log *replay.Log, req Request) (*Result, error) {
-	if req.Futures < 0 || req.Futures > MaxFutures {
-		return nil, replay.Queryf("futures is %d, and must be from 0 to %d", req.Futures, MaxFutures)
+// fault in the query is a [replay.QueryError].
+func Run(ctx context.Context, log *replay.Log, q Query) (*Result, error) {
+	if q.Futures < 0 || q.Futures > MaxFutures {
+		return nil, replay.Queryf("futures is %d, and must be from 0 to %d", q.Futures, MaxFutures)
 	}
-	step, err := log.Step(req.Decision)
+	step, err := log.Step(q.Decision)
 	if err != nil {
 		return nil, err
 	}
-	action, err := req.action(ctx, log, req.Decision, step)
+	action, err := q.action(ctx, log, q.Decision, step)
 	if err != nil {
 		return nil, err
 	}
-	j, day, err := reach(ctx, log, req.Decision.Day, step)
+	j, day, err := reach(ctx, log, q.Decision.Day, step)
 	if err != nil {
 		return nil, err
 	}
-	lenders, err := j.lenders(req.Futures)
+	lenders, err := j.lenders(q.Futures)
 	if err != nil {
 		return nil, err
 	}
 	r := &Result{Instead: replay.Describe(log.Map, &step.Turn, action)}
-	if err := r.forkThatDay(ctx, log, j, day, req.Decision.N, action); err != nil || req.Futures == 0 {
+	if err := r.forkThatDay(ctx, log, j, day, q.Decision.N, action); err != nil || q.Futures == 0 {
 		return r, err
 	}
-	r.Futures, err = j.futures(ctx, lenders, action, req)
+	r.Futures, err = j.futures(ctx, lenders, action, q)
 	return r, err
 }
 

@@ -25,11 +25,11 @@ func shiftOf(t testing.TB, log *replay.Log, driver, day int) *replay.Shift {
 	return s
 }
 
-func run(t testing.TB, log *replay.Log, req Request) *Result {
+func run(t testing.TB, log *replay.Log, q Query) *Result {
 	t.Helper()
-	r, err := Run(t.Context(), log, req)
+	r, err := Run(t.Context(), log, q)
 	if err != nil {
-		t.Fatalf("%s: %v", req.Decision, err)
+		t.Fatalf("%s: %v", q.Decision, err)
 	}
 	return r
 }
@@ -41,7 +41,7 @@ func TestNoChangeReproducesTheDayFromEveryDecision(t *testing.T) {
 	for driver := 1; driver <= 3; driver++ {
 		for day := 1; day <= 2; day++ {
 			for _, d := range shiftOf(t, log, driver, day).Decisions {
-				r := run(t, log, Request{Decision: d.ID})
+				r := run(t, log, Query{Decision: d.ID})
 				if that := r.ThatDay; r.Diverged || that.Driver != 0 || that.Others != 0 || r.Decision != d.Occasion || !reflect.DeepEqual(that.Logged, that.Forked) {
 					t.Fatalf("%s: %+v", d.ID, r)
 				}
@@ -63,7 +63,7 @@ func TestNoChangeMakesNoDifferenceInAnyFuture(t *testing.T) {
 		{"policy=greedy", "market.dispatch=batch", "market.surge_cap=2"},
 	} {
 		log := logtest.Run(t, append(sets, "drivers=60", "days=2")...)
-		r := run(t, log, Request{Decision: replay.DecisionID{Driver: 5, Day: 2, N: 3}, Futures: 5})
+		r := run(t, log, Query{Decision: replay.DecisionID{Driver: 5, Day: 2, N: 3}, Futures: 5})
 		for _, s := range []Spread{r.Futures.Driver, r.Futures.Others} {
 			if r.Diverged || !slices.Equal(s.Differences, make([]float64, 5)) || s.WinRate != 0 {
 				t.Errorf("%v: %+v", sets, s)
@@ -77,8 +77,8 @@ func TestAChangeIsFollowedThrough(t *testing.T) {
 	s := shiftOf(t, log, 7, 2)
 	d := s.Decisions[0]
 	other := d.Options[slices.IndexFunc(d.Options, func(o replay.Option) bool { return o.Verb == "go" && o.Number != d.Chosen })]
-	req := Request{Decision: d.ID, Change: Change{Verb: "go", Zone: other.ToIndex}, Futures: 7}
-	r := run(t, log, req)
+	q := Query{Decision: d.ID, Change: Change{Verb: "go", Zone: other.ToIndex}, Futures: 7}
+	r := run(t, log, q)
 	that := r.ThatDay
 	if !r.Diverged || that.Logged.Net != s.Net || that.Forked.Decisions[1].Zone != other.To ||
 		math.Abs(that.Forked.Net-s.Net-that.Driver) > 1e-9 || math.Abs(that.Driver+that.Others-that.Fleet) > 1e-9 {
@@ -92,7 +92,7 @@ func TestAChangeIsFollowedThrough(t *testing.T) {
 	}
 	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(0))
 	for _, cores := range []int{1, 5} {
-		if runtime.GOMAXPROCS(cores); !reflect.DeepEqual(run(t, log, req), r) {
+		if runtime.GOMAXPROCS(cores); !reflect.DeepEqual(run(t, log, q), r) {
 			t.Errorf("%d cores give another result", cores)
 		}
 	}
@@ -105,7 +105,7 @@ func TestSheCanGoWhereHerTableHasNoCell(t *testing.T) {
 	for far == d.ZoneIndex || slices.Contains(log.Map.Moves[d.ZoneIndex], far) {
 		far++
 	}
-	r := run(t, log, Request{Decision: d.ID, Change: Change{Verb: "go", Zone: far}})
+	r := run(t, log, Query{Decision: d.ID, Change: Change{Verb: "go", Zone: far}})
 	if r.Predicted != nil || r.ThatDay.Forked.Decisions[1].ZoneIndex != far {
 		t.Errorf("got %+v", r)
 	}
@@ -113,21 +113,21 @@ func TestSheCanGoWhereHerTableHasNoCell(t *testing.T) {
 
 func TestSaysWhyItCannotRun(t *testing.T) {
 	log := logtest.Run(t, "drivers=30", "days=2", "policy=greedy")
-	req := Request{Decision: replay.DecisionID{Driver: 2, Day: 2, N: 1}}
+	q := Query{Decision: replay.DecisionID{Driver: 2, Day: 2, N: 1}}
 	with := func(policy string) *replay.Log {
 		plan := log.Plan
 		plan.Groups = []drivers.Group{{Policy: policy, Settings: []byte("{}"), Drivers: 30}}
 		return log.Relearn(plan)
 	}
-	if _, err := Run(t.Context(), with("random"), req); !errors.Is(err, errDeparted) {
+	if _, err := Run(t.Context(), with("random"), q); !errors.Is(err, errDeparted) {
 		t.Errorf("other code behind the log gave %v", err)
 	}
-	if _, err := Run(t.Context(), with("absent"), req); err == nil || !strings.Contains(err.Error(), "absent") {
+	if _, err := Run(t.Context(), with("absent"), q); err == nil || !strings.Contains(err.Error(), "absent") {
 		t.Errorf("a policy with no code gave %v", err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
-	req.Futures, req.OnFuture = MaxFutures, cancel
-	if _, err := Run(ctx, log, req); !errors.Is(err, context.Canceled) {
+	q.Futures, q.OnFuture = MaxFutures, cancel
+	if _, err := Run(ctx, log, q); !errors.Is(err, context.Canceled) {
 		t.Errorf("cancelling gave %v", err)
 	}
 }

@@ -42,8 +42,8 @@ func (j *junction) lenders(futures int) ([]*drivers.Fleet, error) {
 	return fleets, err
 }
 
-func (j *junction) futures(ctx context.Context, lenders []*drivers.Fleet, action event.Action, req Request) (*Futures, error) {
-	n := req.Futures
+func (j *junction) futures(ctx context.Context, lenders []*drivers.Fleet, action event.Action, q Query) (*Futures, error) {
+	n := q.Futures
 	driver, others, fleet := make([]float64, n), make([]float64, n), make([]float64, n)
 	var begun atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
@@ -58,8 +58,8 @@ func (j *junction) futures(ctx context.Context, lenders []*drivers.Fleet, action
 					}
 				}
 				driver[i], others[i], fleet[i] = gains(sides[0], sides[1])
-				if req.OnFuture != nil {
-					req.OnFuture()
+				if q.OnFuture != nil {
+					q.OnFuture()
 				}
 			}
 			return nil

@@ -81,10 +81,8 @@ func (s *site) worth(ctx context.Context, q *query) (any, error) {
 	}
 	if q.has("driver") {
 		id := q.driver()
-		for i, g := range s.log.Plan.Groups {
-			if s.log.Plan.Members(i).Has(id) && !g.Learns {
-				q.note(fmt.Errorf("driver %d follows %s, which has no Q-table", id.Number(), g.Policy))
-			}
+		if g := s.log.Plan.Groups[s.log.Plan.GroupOf(id)]; !g.Learns {
+			q.note(fmt.Errorf("driver %d follows %s, which has no Q-table", id.Number(), g.Policy))
 		}
 		panel = replay.One(id).Drivers
 	}

@@ -6,6 +6,8 @@ import (
 	"testing"
 	"time"
 
+	"ridesim/internal/testkit"
+
 	"github.com/chromedp/chromedp"
 )
 
@@ -62,7 +64,7 @@ func BenchmarkReport(b *testing.B) {
 		report := filepath.Join(b.TempDir(), "report.html")
 		ridesim[any](b, "report", log, "--out", report)
 		info, err := os.Stat(report)
-		must(b, err)
+		testkit.OK(b, err)
 		b.ReportMetric(float64(info.Size())/1e6, "MB")
 	}
 }

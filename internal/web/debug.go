@@ -64,32 +64,28 @@ func (s *site) blame(ctx context.Context, q *query) (any, error) {
 }
 
 func (s *site) fork(ctx context.Context, q *query) (any, error) {
-	request := fork.Request{Decision: q.decision(), Change: fork.Change{Verb: q.textOrEmpty("verb")}, Futures: q.within("futures", 0, s.maxFutures())}
-	if request.Verb == "go" {
-		request.Zone = event.Zone(q.within("zone", 0, s.log.Map.Zones()-1))
+	asked := fork.Query{Decision: q.decision(), Change: fork.Change{Verb: q.textOrEmpty("verb")}, Futures: q.within("futures", 0, s.maxFutures())}
+	if asked.Verb == "go" {
+		asked.Zone = event.Zone(q.within("zone", 0, s.log.Map.Zones()-1))
 	}
-	if request.Verb == "take" && q.has("offer") {
-		request.Offer = q.number("offer")
+	if asked.Verb == "take" && q.has("offer") {
+		asked.Offer = q.number("offer")
 	}
 	if err := q.check(); err != nil {
 		return nil, err
 	}
-	result, err := fork.Run(ctx, s.log, request)
+	result, err := fork.Run(ctx, s.log, asked)
 	return struct {
 		*fork.Result
 		Command string `json:"command"`
-	}{result, s.forkCommand(request)}, err
+	}{result, s.forkCommand(asked)}, err
 }
 
-func (s *site) forkCommand(r fork.Request) string {
+func (s *site) forkCommand(r fork.Query) string {
 	change := ""
 	switch {
 	case r.Verb == "go":
-		place := &s.log.Map.Places[r.Zone]
-		change = " --go " + term.Quote(place.ID)
-		if zone, err := s.log.Map.Find(place.Name); err == nil && zone == r.Zone {
-			change = " --go " + term.Quote(place.Name)
-		}
+		change = " --go " + term.Quote(s.log.Map.Handle(r.Zone))
 	case r.Verb == "wait":
 		change = " --decline"
 	case r.Offer > 0:

@@ -20,17 +20,11 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"ridesim/cmd/ridesim/cli"
+	"ridesim/internal/testkit"
 )
 
 // patience bounds any one wait.
 const patience = 90 * time.Second
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
 
 // ridesim runs a command that must succeed, and decodes its JSON.
 func ridesim[T any](t testing.TB, args ...string) (result T) {
@@ -39,7 +33,7 @@ func ridesim[T any](t testing.TB, args ...string) (result T) {
 	if code := cli.Execute(t.Context(), append([]string{"--json"}, args...), &out, &errs); code != 0 {
 		t.Fatalf("ridesim %v: exit %d: %s", args, code, &errs)
 	}
-	must(t, json.Unmarshal(out.Bytes(), &result))
+	testkit.OK(t, json.Unmarshal(out.Bytes(), &result))
 	return result
 }
 
@@ -68,7 +62,7 @@ func start(t testing.TB, command string, args ...string) string {
 	})
 	var line struct{ URL string }
 	for lines := json.NewDecoder(printed); line.URL == ""; {
-		must(t, lines.Decode(&line))
+		testkit.OK(t, lines.Decode(&line))
 	}
 	go func() { _, _ = io.Copy(io.Discard, printed) }()
 	return line.URL
@@ -123,10 +117,10 @@ func newTab(t testing.TB) *tab {
 		t.Skip("no browser found: install chromium, or name one in RIDESIM_BROWSER")
 	}
 	browser.once.Do(launch)
-	must(t, browser.err)
+	testkit.OK(t, browser.err)
 	ctx, cancel := chromedp.NewContext(browser.ctx)
 	p := &tab{TB: t, ctx: ctx}
-	must(t, chromedp.Listen(ctx, func(event any) {
+	testkit.OK(t, chromedp.Listen(ctx, func(event any) {
 		if sent, ok := event.(*network.EventRequestWillBeSent); ok {
 			p.note("a request for "+sent.Request.URL, func() bool {
 				return !strings.HasPrefix(sent.Request.URL, "data:") && !strings.HasPrefix(sent.Request.URL, p.site)
@@ -172,7 +166,7 @@ func (p *tab) do(steps ...chromedp.Action[chromedp.Void]) {
 	p.Helper()
 	ctx, cancel := context.WithTimeout(p.ctx, patience)
 	defer cancel()
-	must(p, chromedp.Do(ctx, steps...))
+	testkit.OK(p, chromedp.Do(ctx, steps...))
 }
 
 // open loads a site, and waits for its view.
@@ -203,7 +197,7 @@ func eval[T any](p *tab, format string, args ...any) T {
 	ctx, cancel := context.WithTimeout(p.ctx, patience)
 	defer cancel()
 	value, err := chromedp.Run(ctx, chromedp.Evaluate[T](fmt.Sprintf(format, args...), chromedp.EvalAwaitPromise))
-	must(p, err)
+	testkit.OK(p, err)
 	return value
 }
 

@@ -18,6 +18,7 @@ import (
 	"ridesim/internal/logtest"
 	"ridesim/internal/runner"
 	"ridesim/internal/term"
+	"ridesim/internal/testkit"
 	"ridesim/internal/web"
 	"ridesim/internal/web/portrait"
 	"ridesim/replay"
@@ -159,7 +160,7 @@ func markupCity(t *testing.T, edit func(*city.Zone)) string {
 		edit(z)
 	}
 	path := filepath.Join(t.TempDir(), "city.toml")
-	must(t, os.WriteFile(path, c.Marshal(), 0o600))
+	testkit.OK(t, os.WriteFile(path, c.Marshal(), 0o600))
 	return path
 }
 
@@ -213,10 +214,10 @@ func TestEveryViewFitsAPhone(t *testing.T) {
 func TestALivePageFillsInAsDaysAreLogged(t *testing.T) {
 	p := newTab(t)
 	run, err := runner.Create(filepath.Join(t.TempDir(), "live.ridelog"), logtest.Scenario(t, "drivers=20", "days=3"), nil)
-	must(t, err)
+	testkit.OK(t, err)
 	defer run.Close()
 	server, err := web.Listen("127.0.0.1:0")
-	must(t, err)
+	testkit.OK(t, err)
 	defer server.Close()
 	server.Show(t.Context(), run.Log, "live.ridelog", true)
 	p.open(server.URL()).shows("h1", "Waiting for the first day")
@@ -226,7 +227,7 @@ func TestALivePageFillsInAsDaysAreLogged(t *testing.T) {
 			p.shows("#net_per_hour", rupees(replay.Sum(s.Curve).NetPerHour()))
 		}
 	}})
-	must(t, err)
+	testkit.OK(t, err)
 	p.await(`document.querySelector("[data-state=complete]")`)
 	p.shows("#digest", summary.Digest.String())
 	p.shows("#served_share", term.Percent(replay.Sum(summary.Curve).ServedShare()))

@@ -11,6 +11,7 @@ import (
 
 	"ridesim/internal/experiment"
 	"ridesim/internal/term"
+	"ridesim/internal/testkit"
 	"ridesim/replay"
 )
 
@@ -18,7 +19,7 @@ func TestARunsReportOpensWithNoServer(t *testing.T) {
 	p, log, report := newTab(t), smallLog(t), filepath.Join(t.TempDir(), "run.html")
 	ridesim[any](t, "report", log, "--out", report)
 	page, err := os.ReadFile(report)
-	must(t, err)
+	testkit.OK(t, err)
 	if len(page) > 3e6 || strings.Contains(string(page), filepath.Dir(log)) {
 		t.Errorf("the report has %d bytes, or names the log's folder", len(page))
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"ridesim/cmd/ridesim/cli"
+	"ridesim/internal/testkit"
 	"ridesim/internal/web/portrait"
 	"ridesim/replay"
 )
@@ -21,16 +22,16 @@ import (
 func get(t testing.TB, url string, headers ...string) (*http.Response, string) {
 	t.Helper()
 	request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, url, nil)
-	must(t, err)
+	testkit.OK(t, err)
 	for i := 0; i < len(headers); i += 2 {
 		request.Header.Set(headers[i], headers[i+1])
 	}
 	request.Host = request.Header.Get("Host")
 	response, err := http.DefaultClient.Do(request)
-	must(t, err)
+	testkit.OK(t, err)
 	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
-	must(t, err)
+	testkit.OK(t, err)
 	return response, string(body)
 }
 
@@ -40,7 +41,7 @@ func fetch[T any](t testing.TB, url string) (answer T) {
 	if response.StatusCode != http.StatusOK {
 		t.Fatalf("%s: %s: %s", url, response.Status, body)
 	}
-	must(t, json.Unmarshal([]byte(body), &answer))
+	testkit.OK(t, json.Unmarshal([]byte(body), &answer))
 	return answer
 }
 
@@ -153,7 +154,7 @@ func TestCommandsRefuseBeforeAnyWork(t *testing.T) {
 	log, unborn := smallLog(t, "--days", "1"), filepath.Join(t.TempDir(), "unborn.ridelog")
 	taken := strings.Trim(strings.TrimPrefix(start(t, "serve", log), "http://"), "/")
 	before, err := os.ReadFile(log)
-	must(t, err)
+	testkit.OK(t, err)
 	for _, c := range []struct {
 		code int
 		want string

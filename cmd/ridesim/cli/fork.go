@@ -40,13 +40,13 @@ she repeats the logged one.`,
 			return takes("LOG")(cmd, args)
 		},
 		RunE: withLog(func(cmd *cobra.Command, log *replay.Log, path string) error {
-			req, err := f.request(cmd, log)
+			q, err := f.query(cmd, log)
 			if err != nil {
 				return err
 			}
-			bar := term.Progress(a.err, "simulating futures", req.Futures)
-			req.OnFuture = func() { bar.Add(1) }
-			r, err := fork.Run(cmd.Context(), log, req)
+			bar := term.Progress(a.err, "simulating futures", q.Futures)
+			q.OnFuture = func() { bar.Add(1) }
+			r, err := fork.Run(cmd.Context(), log, q)
 			if bar.Close(); err != nil {
 				return err
 			}
@@ -65,22 +65,22 @@ she repeats the logged one.`,
 	return cmd
 }
 
-func (f *forkFlags) request(cmd *cobra.Command, log *replay.Log) (req fork.Request, err error) {
-	req.Futures = f.futures
+func (f *forkFlags) query(cmd *cobra.Command, log *replay.Log) (q fork.Query, err error) {
+	q.Futures = f.futures
 	switch given := cmd.Flags().Changed; {
 	case given("go"):
-		req.Verb = "go"
-		if req.Zone, err = log.Map.Find(f.goTo); err != nil {
-			return req, usageError{err}
+		q.Verb = "go"
+		if q.Zone, err = log.Map.Find(f.goTo); err != nil {
+			return q, usageError{err}
 		}
 	case given("accept"):
-		req.Verb = "take"
-		if req.Offer, err = strconv.Atoi(f.accept); f.accept != bestOffer && (err != nil || req.Offer < 1) {
-			return req, usagef("--accept is %.40q; give an offer's number, from 1, or nothing for the best", f.accept)
+		q.Verb = "take"
+		if q.Offer, err = strconv.Atoi(f.accept); f.accept != bestOffer && (err != nil || q.Offer < 1) {
+			return q, usagef("--accept is %.40q; give an offer's number, from 1, or nothing for the best", f.accept)
 		}
 	case f.decline:
-		req.Verb = "wait"
+		q.Verb = "wait"
 	}
-	req.Decision, err = replay.ParseDecisionID(f.decision)
-	return req, err
+	q.Decision, err = replay.ParseDecisionID(f.decision)
+	return q, err
 }

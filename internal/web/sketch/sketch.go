@@ -68,7 +68,7 @@ type site struct {
 
 // Draw lays out a map.
 func Draw(m *city.Map) *Sketch {
-	located := slices.DeleteFunc(slices.Clone(m.Places), func(p city.Place) bool { return !known(p.Lat, p.Lon) })
+	located := slices.DeleteFunc(slices.Clone(m.Places), func(p city.Place) bool { return !p.Located() })
 	if 2*len(located) < len(m.Places) {
 		return finish(m, Diagram, diagram(m), nil)
 	}
@@ -77,7 +77,7 @@ func Draw(m *city.Map) *Sketch {
 	var placed, adrift []*site
 	for i, p := range m.Places {
 		s := &sites[i]
-		if !known(p.Lat, p.Lon) {
+		if !p.Located() {
 			adrift = append(adrift, s)
 			continue
 		}
@@ -104,8 +104,6 @@ func Draw(m *city.Map) *Sketch {
 	moor(adrift, bound(sites))
 	return finish(m, kind, sites, project)
 }
-
-func known(lat, lon float64) bool { return lat != 0 || lon != 0 }
 
 // projection maps degrees to kilometres east and south of a place, which is true enough across a city.
 func projection(origin city.Place) func(lat, lon float64) orb.Point {
@@ -167,11 +165,11 @@ func finish(m *city.Map, kind Kind, sites []site, project func(lat, lon float64)
 		p := &m.Places[i]
 		sketch.Zones = append(sketch.Zones, Zone{
 			Mark: mark(p.Name, s.centre), Path: path.String(), Radius: math.Round(math.Sqrt(area/math.Pi) * scale),
-			Adrift: project != nil && !known(p.Lat, p.Lon),
+			Adrift: project != nil && !p.Located(),
 		})
 	}
 	for _, l := range m.Landmarks {
-		if project != nil && known(l.Lat, l.Lon) {
+		if project != nil && (l.Lat != 0 || l.Lon != 0) {
 			sketch.Landmarks = append(sketch.Landmarks, mark(l.Name, project(l.Lat, l.Lon)))
 		} else if zone, err := m.Find(l.Zone); err == nil {
 			sketch.Landmarks = append(sketch.Landmarks, mark(l.Name, sites[zone].centre))
