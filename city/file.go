@@ -52,6 +52,9 @@ func Parse(data []byte) (*City, error) {
 // explain puts a TOML error on one line, and quotes the line at fault.
 func explain(err error, text []byte) error {
 	message := strings.Map(printable, strings.TrimPrefix(err.Error(), "toml: "))
+	if _, goType, ok := strings.Cut(message, " of type "); ok && strings.HasPrefix(message, "cannot decode") {
+		message = "the value must be " + spelling(goType)
+	}
 	if bad, ok := errors.AsType[*toml.DecodeError](err); ok {
 		at, _ := bad.Position()
 		number := 0
@@ -62,6 +65,21 @@ func explain(err error, text []byte) error {
 		}
 	}
 	return fmt.Errorf("not valid TOML: %.200s", message)
+}
+
+// spelling says how a file writes a value of a Go type.
+func spelling(goType string) string {
+	switch {
+	case goType == "int":
+		return "a whole number, with no quotes"
+	case goType == "float64":
+		return "a number, with no quotes"
+	case strings.HasPrefix(goType, "["):
+		return "a list in [brackets]"
+	case goType == "string":
+		return "text in quotes"
+	}
+	return "of another kind; see docs/city.md"
 }
 
 // Marshal returns the city's file, from which Parse gives the same city.

@@ -34,7 +34,9 @@ func (a *app) cityShowCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if file {
+		if file && a.json {
+			return usagef("--toml and --json ask for two forms; give one of them")
+		} else if file {
 			_, err := a.out.Write(s.Model.City.Marshal())
 			return err
 		}

@@ -55,9 +55,25 @@ func TestFilesInTheWrongPlace(t *testing.T) {
 		t.Errorf("city show FILE shows %q", got)
 	}
 	refuse(t, 2, "give one of them", "city", "check", town, "--city", "bengaluru")
+	refuse(t, 2, "two forms", "city", "show", "--toml", "--json")
 	refuse(t, 2, "it is a city, not a scenario", "run", "--scenario", town)
 	refuse(t, 2, "cannot read the city", "run", "--city", dir)
 	refuse(t, 1, "pick another name", "run", "--log", log)
 	refuse(t, 1, "does not exist; create it", "run", "--log", filepath.Join(dir, "missing", "a.ridelog"))
 	refuse(t, 2, "should end in .csv", "sweep", "--vary", "seed=1", "--out", filepath.Join(dir, "a.parquet"))
+}
+
+func TestCityValueOfTheWrongKindSaysHowToWriteIt(t *testing.T) {
+	for line, want := range map[string]string{
+		"[[zones]]\nid = 7":             "must be text in quotes",
+		"[prices]\nper_km = '18'":       "must be a number",
+		"[prices]\nnight_to_hour = '5'": "must be a whole number",
+		"[rain]\ndays = 3":              "must be a list",
+	} {
+		path := filepath.Join(t.TempDir(), "town.toml")
+		if err := os.WriteFile(path, []byte("format = 1\n"+line), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		refuse(t, 2, want, "city", "show", path)
+	}
 }
