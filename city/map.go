@@ -1,6 +1,10 @@
 package city
 
-import "ridesim/event"
+import (
+	"slices"
+
+	"ridesim/event"
+)
 
 // A Map is all that drivers know of the city: it says nothing of demand. Each
 // log keeps its map, so that replay never depends on [City.Build].
@@ -55,6 +59,23 @@ func (l Leg) Km() float64 { return float64(float64(l.Metres) * 0.001) }
 
 // Zones returns the number of zones.
 func (m *Map) Zones() int { return len(m.Places) }
+
+// Inbound returns the legs at to*len(Places)+from, so that all the drives to one
+// zone lie together. It is Legs itself if each drive is the same both ways.
+func (m *Map) Inbound() []Leg {
+	n, inbound := m.Zones(), m.Legs
+	for to := range n {
+		for from := range to {
+			if there, back := m.Legs[from*n+to], m.Legs[to*n+from]; there != back {
+				if &inbound[0] == &m.Legs[0] {
+					inbound = slices.Clone(m.Legs)
+				}
+				inbound[to*n+from], inbound[from*n+to] = there, back
+			}
+		}
+	}
+	return inbound
+}
 
 // Leg returns the drive from one zone to another.
 func (m *Map) Leg(from, to event.Zone) Leg { return m.Legs[int(from)*len(m.Places)+int(to)] }

@@ -22,6 +22,7 @@ type Fleet struct {
 	OnUpdate func(*learner.Update)
 
 	moves   [][]move // by zone
+	inbound []city.Leg
 	groups  []*group
 	drivers []driver
 
@@ -47,7 +48,7 @@ func NewFleet(m *city.Map, plan Plan, r Range) (*Fleet, error) {
 	if r.Len() == 0 || r.Within(plan.Everyone()) != r {
 		return nil, fmt.Errorf("the fleet has drivers 1 to %d, not %d to %d", plan.Drivers(), r.First.Number(), r.End)
 	}
-	f := &Fleet{Map: m, Plan: plan, Range: r, moves: listMoves(m), drivers: make([]driver, r.Len())}
+	f := &Fleet{Map: m, Plan: plan, Range: r, moves: listMoves(m), inbound: m.Inbound(), drivers: make([]driver, r.Len())}
 	for i := range plan.Groups {
 		g, err := f.newGroup(i)
 		if err != nil {
@@ -95,7 +96,7 @@ func (f *Fleet) Borrow() *Fleet {
 }
 
 func (f *Fleet) clone(copyOf func(*learner.Table) *learner.Table) *Fleet {
-	c := &Fleet{Map: f.Map, Plan: f.Plan, Range: f.Range, moves: f.moves, day: f.day, date: f.date, key: f.key, heat: slices.Clip(f.heat)}
+	c := &Fleet{Map: f.Map, Plan: f.Plan, Range: f.Range, moves: f.moves, inbound: f.inbound, day: f.day, date: f.date, key: f.key, heat: slices.Clip(f.heat)}
 	c.drivers = slices.Clone(f.drivers)
 	for _, original := range f.groups {
 		g := *original

@@ -57,8 +57,8 @@ func (g *greedy) Decide(v *View) event.Decision {
 // homeSaving returns how much less the drive home costs, in money and time, from a zone than from where she is.
 func (g *greedy) homeSaving(v *View, outlook *Outlook, from event.Zone) float64 {
 	rideNet, rideMinutes := v.TypicalRide(v.Zone)
-	minutesNow, costNow := v.Drive(v.Zone, v.Home)
-	minutes, cost := v.Drive(from, v.Home)
+	minutesNow, costNow := v.DriveHome(v.Zone)
+	minutes, cost := v.DriveHome(from)
 	worth := g.HomeWorth + float64(g.Courtesy*outlook.Around(v.Zone).Crowding())
 	return costNow - cost + worth*rideNet*(minutesNow-minutes)/max(rideMinutes, 1)
 }

@@ -51,10 +51,13 @@ func (p *q) Estimate(v *View, estimates []learner.Estimate) bool {
 	horizon := float64(p.HomeHorizon * p.HomeHorizon)
 	for i := range v.Options {
 		o, e := &v.Options[i], &estimates[i]
-		left := max(shiftLeft-o.Minutes, 0)
+		left := shiftLeft - o.Minutes
+		if left < 0 {
+			left = 0
+		}
 		// As her shift runs out, the drive home counts for more, and the next ride for less.
 		ending := horizon / (horizon + float64(left*left))
-		homeMinutes, homeCost := v.Drive(o.To, v.Home)
+		homeMinutes, homeCost := v.DriveHome(o.To)
 		e.Known = o.Net - float64(ending*homeCost)
 		e.Minutes = o.Minutes + float64(ending*homeWeight*homeMinutes)
 		if left == 0 {
@@ -66,7 +69,7 @@ func (p *q) Estimate(v *View, estimates []learner.Estimate) bool {
 		e.Scale = v.Discount(o.Minutes)
 		e.Cells[0] = waitCell(deedOf(v, o), wait)
 		e.Cells[1] = homeCell(left, homeMinutes)
-		e.Cells[2] = regionCell(v.Map.Places[o.To].Region, now+o.Minutes)
+		e.Cells[2] = regionCell(v.Map, o.To, now+o.Minutes)
 		e.Cells[3] = zoneCell(v.Map, o.To)
 	}
 	return true

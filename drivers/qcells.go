@@ -14,7 +14,7 @@ import (
 //
 //	what she does × the heat map's wait where it leaves her
 //	the time left in her shift × the drive home
-//	region × time of day
+//	time of day × region
 //	zone
 const (
 	waitLevels = 7 // each a doubling
@@ -62,8 +62,8 @@ func homeCell(left, homeMinutes float64) int32 {
 	return int32(firstHomeCell + leftLevel*homeLevels + min(int(homeMinutes*perMinute), homeLevels-1))
 }
 
-func regionCell(region uint8, sinceDawn float64) int32 {
-	return int32(firstRegionCell + int(region)*slots + min(int(sinceDawn)/slotMinutes, slots-1))
+func regionCell(m *city.Map, z event.Zone, sinceDawn float64) int32 {
+	return int32(firstRegionCell + min(int(sinceDawn)/slotMinutes, slots-1)*m.Regions + int(m.Places[z].Region))
 }
 
 func zoneCell(m *city.Map, z event.Zone) int32 {
@@ -77,8 +77,8 @@ func (*q) CellName(m *city.Map, cell int) string {
 		return "being in " + m.Places[z].Name
 	}
 	if n := cell - firstRegionCell; n >= 0 {
-		from := event.Time(n%slots*slotMinutes) * event.Minute
-		return fmt.Sprintf("being around %s, %s–%s", regionName(m, n/slots), from.Clock(), (from + slotMinutes*event.Minute).Clock())
+		from := event.Time(n/m.Regions*slotMinutes) * event.Minute
+		return fmt.Sprintf("being around %s, %s–%s", regionName(m, n%m.Regions), from.Clock(), (from + slotMinutes*event.Minute).Clock())
 	}
 	if n := cell - firstHomeCell; n >= 0 {
 		home := minutesAt(n%homeLevels, homeLevels, func(level int) float64 { return float64(level * levelMinutes) })

@@ -120,6 +120,7 @@ func (f *Fleet) look(v *View, t *event.Turn, forced *event.Action) {
 	v.Map, v.Date, v.Home, v.Until, v.Heat = f.Map, f.date, d.home, d.until, &f.heat[heatIndex(t.Time)]
 	v.minutesPerSecond = float64(f.Map.Pace(f.date, t.Time).Slowed(v.Heat.Slowdown)) * (1.0 / 60 / 1000)
 	v.costPerMetre = f.Plan.CostPerKm * (1.0 / 1000)
+	v.homeward = f.inbound[int(d.home)*f.Map.Zones():]
 	v.key = f.key.With(int(t.Driver)<<32 | int(t.Time))
 	if t.Stage == event.Offered {
 		v.listOptions(nil)

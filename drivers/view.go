@@ -26,11 +26,12 @@ type View struct {
 	// minutesPerSecond turns the seconds of a leg into minutes in this traffic.
 	minutesPerSecond, costPerMetre float64
 
-	key    exact.Key
-	group  *group
-	agent  *learner.Agent
-	menu   learner.Menu
-	scores []float64
+	homeward []city.Leg // by zone
+	key      exact.Key
+	group    *group
+	agent    *learner.Agent
+	menu     learner.Menu
+	scores   []float64
 }
 
 // An Option is an action, with what she expects of it.
@@ -45,6 +46,9 @@ type Option struct {
 func (v *View) Drive(from, to event.Zone) (minutes, cost float64) {
 	return v.drive(v.Map.Leg(from, to))
 }
+
+// DriveHome is Drive to her home.
+func (v *View) DriveHome(from event.Zone) (minutes, cost float64) { return v.drive(v.homeward[from]) }
 
 func (v *View) drive(leg city.Leg) (minutes, cost float64) {
 	return float64(float64(leg.Seconds) * v.minutesPerSecond), float64(float64(leg.Metres) * v.costPerMetre)

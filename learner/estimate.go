@@ -47,7 +47,8 @@ func (m *Method) Value(t *Table, e *Estimate) float64 {
 func (m *Method) values(reuse []float64, t *Table, options []Estimate) []float64 {
 	values, cells, rate, parts := reuse[:0], t.values, t.rate, m.Parts
 	for i := range options {
-		values = append(values, options[i].value(cells, rate, parts))
+		e := &options[i]
+		values = append(values, e.value(rate, e.sum(cells, parts)))
 	}
 	for i := 0; m.sides == 2 && i < len(options); i++ {
 		values[i] = m.Value(t, &options[i])
@@ -56,14 +57,20 @@ func (m *Method) values(reuse []float64, t *Table, options []Estimate) []float64
 }
 
 func (m *Method) valueOn(t *Table, e *Estimate, side int) float64 {
-	return e.value(t.values[side*m.Cells:], t.rate, m.Parts)
+	return e.value(t.rate, e.sum(t.values[side*m.Cells:], m.Parts))
 }
 
-func (e *Estimate) value(cells []float64, rate float64, parts int) float64 {
-	sum := 0.0
+func (e *Estimate) sum(cells []float64, parts int) (sum float64) {
+	if c := &e.Cells; parts == 4 { // as in the hot path, unrolled
+		return cells[c[0]] + cells[c[1]] + cells[c[2]] + cells[c[3]]
+	}
 	for _, cell := range e.Cells[:parts] {
 		sum += cells[cell]
 	}
+	return sum
+}
+
+func (e *Estimate) value(rate, sum float64) float64 {
 	return e.Known - float64(e.Minutes*rate) + float64(e.Scale*sum)
 }
 

@@ -24,12 +24,10 @@ type lines struct {
 
 const cellsPerLine = 8
 
-func (l *lines) add(used uint64, cells []int32) uint64 {
-	for _, cell := range cells {
-		slot := uint32(cell) / cellsPerLine % 64
-		l.cells[slot], used = cell, used|1<<slot
-	}
-	return used
+func (l *lines) add(cell int32) (used uint64) {
+	slot := uint32(cell) / cellsPerLine % 64
+	l.cells[slot] = cell
+	return 1 << slot
 }
 
 // Agent reads an agent itself and the head of its table.
@@ -45,10 +43,14 @@ func (w *Warmer) Note(a *Agent, m *Menu) {
 		return
 	}
 	w.noted = slices.Grow(w.noted, 1)[:len(w.noted)+1]
-	l, parts, options := &w.noted[len(w.noted)-1], a.Parts, m.Options
-	used := l.add(0, a.last.Cells[:parts])
-	for i := range options {
-		used = l.add(used, options[i].Cells[:parts])
+	l, options, used := &w.noted[len(w.noted)-1], m.Options, uint64(0)
+	// Four parts are the usual most. An estimate with fewer has zeros there, which do no harm.
+	for i := -1; i < len(options); i++ {
+		c := &a.last.Cells
+		if i >= 0 {
+			c = &options[i].Cells
+		}
+		used |= l.add(c[0]) | l.add(c[1]) | l.add(c[2]) | l.add(c[3])
 	}
 	l.agent, l.used = a, used
 }

@@ -130,13 +130,7 @@ func (e *Engine) exchange(ctx context.Context, turns []event.Turn) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	for i := range e.lanes {
-		e.lanes[i].tick.Turns, e.lanes[i].next = e.lanes[i].tick.Turns[:0], 0
-	}
-	for i := range turns {
-		l := e.laneOf(turns[i].Driver)
-		l.tick.Turns = append(l.tick.Turns, turns[i])
-	}
+	e.deal(turns)
 	for i := range e.lanes {
 		if tick := &e.lanes[i].tick; len(tick.Turns) > 0 {
 			tick.Time, tick.HeatFrom = turns[0].Time, tick.HeatFrom+len(tick.Heat)
@@ -160,6 +154,21 @@ func (e *Engine) exchange(ctx context.Context, turns []event.Turn) error {
 		l.next++
 	}
 	return nil
+}
+
+// deal gives each lane its turns.
+func (e *Engine) deal(turns []event.Turn) {
+	for i := range e.lanes {
+		e.lanes[i].tick.Turns, e.lanes[i].next = e.lanes[i].tick.Turns[:0], 0
+	}
+	if len(e.lanes) == 1 {
+		e.lanes[0].tick.Turns = turns
+		return
+	}
+	for i := range turns {
+		l := e.laneOf(turns[i].Driver)
+		l.tick.Turns = append(l.tick.Turns, turns[i])
+	}
 }
 
 func (e *Engine) laneOf(id event.Driver) *lane {
