@@ -137,8 +137,8 @@ func TestQCellsSayWhatTheyStandFor(t *testing.T) {
 		waitCell(declining, doublings(999)): "declining where the heat map's wait is over 157.5 min",
 		homeCell(70, 20):                    "being 15–30 min from home with 60–135 min left",
 		homeCell(900, 900):                  "being over 60 min from home with over 240 min left",
-		regionCell(1, noon.Minutes()):       "being around Zone 6, 10:00–13:00",
-		regionCell(0, 1500):                 "being around Zone 1, 01:00–04:00",
+		regionCell(m, 6, noon.Minutes()):    "being around Zone 6, 10:00–13:00",
+		regionCell(m, 0, 1500):              "being around Zone 1, 01:00–04:00",
 		zoneCell(m, 11):                     "being in Zone 11",
 	} {
 		if got := p.CellName(m, int(cell)); got != want {

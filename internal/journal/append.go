@@ -97,6 +97,10 @@ func (l *Log) drain() {
 
 		l.mu.Unlock()
 		err := l.store.commit(append(q.packer.pack(batch), next.record()))
+		if err == nil && next.complete {
+			// bbolt falls back on the commit before if a meta page is damaged. Now both are the whole log.
+			err = l.store.commit([]record{next.record()})
+		}
 		l.mu.Lock()
 
 		switch {

@@ -293,3 +293,16 @@ func TestTreeAgreesWithBbolt(t *testing.T) {
 		})
 	}))
 }
+
+func TestACompleteLogSurvivesDamageToEitherMetaPage(t *testing.T) {
+	for page := range 2 {
+		path := sample(10).write(t, 3, true)
+		data, err := os.ReadFile(path)
+		testkit.OK(t, err)
+		data[page*pageBytes+64] ^= 1 // the transaction's id
+		testkit.OK(t, os.WriteFile(path, data, 0o666))
+		if l := opened(t, Open, path); l.Days() != 3 || !l.Complete() {
+			t.Errorf("with meta page %d damaged, the log has %d days and complete is %v", page, l.Days(), l.Complete())
+		}
+	}
+}
