@@ -37,7 +37,7 @@ const (
 
 // Choose values the options and draws one. All its draws follow from key, which
 // must differ between decisions. It changes nothing: see [Agent.Act].
-func (a *Agent) Choose(m *Menu, key exact.Key) Choice {
+func (a *Agent) Choose(m *Menu, key Key) Choice {
 	m.key, m.epsilon, m.softmax = key, 0, m.softmax[:0]
 	m.Values = a.values(m.Values, a.Table, m.Options)
 	m.Best, m.Ties = Argmax(m.Values, key)
@@ -84,7 +84,7 @@ func (m *Menu) drawSoftmax(temperature float64) Choice {
 
 // Argmax returns the index of the highest value, and how many share it. A tie
 // is settled by the key's draw, never by position.
-func Argmax(values []float64, key exact.Key) (best, ties int) {
+func Argmax(values []float64, key Key) (best, ties int) {
 	highest := math.Inf(-1)
 	for i, value := range values {
 		if value > highest {
