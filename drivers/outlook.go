@@ -32,8 +32,9 @@ const (
 
 // An Outlook is what the day's heat maps say, as of one of them.
 type Outlook struct {
-	zones []zoneOutlook
-	near  [][nearZones]neighbour
+	zones  []zoneOutlook
+	around []Prospect // by zone; zero until someone asks
+	near   [][nearZones]neighbour
 }
 
 // A Prospect is what the heat maps say of waiting somewhere.
@@ -53,8 +54,7 @@ func (p Prospect) Crowding() float64 {
 }
 
 type zoneOutlook struct {
-	demand, supply float32  // of the zone alone, smoothed over time
-	around         Prospect // zero until someone asks
+	demand, supply float32 // of the zone alone, smoothed over time
 }
 
 type neighbour struct {
@@ -73,7 +73,7 @@ func (v *View) Outlook(s *Smoothing) *Outlook {
 
 // Around returns the prospect of a zone and its surroundings.
 func (o *Outlook) Around(z event.Zone) Prospect {
-	if p := o.zones[z].around; p.Wait > 0 {
+	if p := o.around[z]; p.Wait > 0 {
 		return p
 	}
 	return o.gather(z)
@@ -86,8 +86,8 @@ func (o *Outlook) gather(z event.Zone) Prospect {
 		demand += float32(n.weight * other.demand)
 		supply += float32(n.weight * other.supply)
 	}
-	o.zones[z].around = Prospect{demand, (supply + herself) / demand}
-	return o.zones[z].around
+	o.around[z] = Prospect{demand, (supply + herself) / demand}
+	return o.around[z]
 }
 
 // TypicalRide returns the net money and the minutes of the app's average ride, with its pickup, from a zone and before surge.
@@ -128,8 +128,9 @@ func (o *outlooks) extend(m *city.Map, s *Smoothing, heat []event.Heat) {
 		o.ready = slices.Grow(o.ready, 1)[:index+1]
 		next := &o.ready[index]
 		if next.zones == nil {
-			next.zones, next.near = make([]zoneOutlook, m.Zones()), o.near
+			*next = Outlook{make([]zoneOutlook, m.Zones()), make([]Prospect, m.Zones()), o.near}
 		}
+		clear(next.around)
 		if index == 0 {
 			for z := range next.zones {
 				next.zones[z] = zoneOutlook{demand: leastDemand}

@@ -62,9 +62,16 @@ func (f *Fleet) Relive(s *event.Shift) (table uint64, err error) {
 	if f.driver(s.Steps[0].Driver).group.method == nil && f.OnTurn == nil {
 		return 0, nil
 	}
+	f.warmer.Table(f.Table(s.Steps[0].Driver))
 	var d event.Decision
 	for i := 0; i < len(s.Steps) && err == nil; i++ {
-		err = f.answer(&s.Steps[i].Turn, &s.Steps[i].Decision.Action, true, &d)
+		step := &s.Steps[i]
+		// An offer that she went on to lose teaches nothing, so only a watcher needs its options valued.
+		if lost := i > 0 && i+1 < len(s.Steps) && s.Steps[i+1].Last.Result == event.Lost; lost && f.OnTurn == nil {
+			f.driver(step.Driver).hear(&step.Turn)
+		} else {
+			err = f.answer(&step.Turn, &step.Decision.Action, true, &d)
+		}
 	}
 	return d.Table, err
 }
@@ -141,10 +148,7 @@ func (f *Fleet) look(v *View, t *event.Turn, forced *event.Action) {
 // conclude learns from the turn's news, and decides.
 func (f *Fleet) conclude(v *View, forced *event.Action, decision *event.Decision) error {
 	t, d := v.Turn, f.driver(v.Driver)
-	if t.Stage != event.Starting && d.agent.Table != nil {
-		d.observe(t)
-	}
-	d.seen = t.Time
+	d.hear(t)
 	menu := v.Menu()
 	switch {
 	case t.Stage == event.Ending:
@@ -169,13 +173,16 @@ func (f *Fleet) conclude(v *View, forced *event.Action, decision *event.Decision
 	return nil
 }
 
-// observe tells her learner what came of her last decision. An offer that she
-// lost says nothing of that ride's worth, so it is as if she had not been shown it.
-func (d *driver) observe(t *event.Turn) {
-	if t.Last.Result == event.Lost {
-		d.agent.Retract()
+// hear tells her learner what came of her last decision. An offer that she lost
+// says nothing of that ride's worth, so it is as if she had not been shown it.
+func (d *driver) hear(t *event.Turn) {
+	if t.Stage != event.Starting && d.agent.Table != nil {
+		if t.Last.Result == event.Lost {
+			d.agent.Retract()
+		}
+		d.agent.Observe(Reward(t, d.seen))
 	}
-	d.agent.Observe(Reward(t, d.seen))
+	d.seen = t.Time
 }
 
 // Reward returns the net money and the minutes that a turn reports of the

@@ -1,5 +1,7 @@
 package event
 
+import "slices"
+
 // A Request is one rider's wish to travel, and how it ended.
 type Request struct {
 	Time                Time
@@ -66,6 +68,9 @@ func appendRequests(b []byte, requests []Request) []byte {
 }
 
 func decodeRequests(d *decoder, requests []Request, drivers int) []Request {
+	if cap(requests)-len(requests) < RequestsPerBlock {
+		requests = slices.Grow(requests, len(requests)+min(RequestsPerBlock, len(d.data))) // doubling copies least
+	}
 	var now Time
 	for d.more() {
 		fate := Fate(d.below(int32(Fates)))

@@ -37,6 +37,17 @@ func (w *Warmer) Agent(a *Agent) {
 	}
 }
 
+// Table reads all of a table, if there is one and an episode would read much of it anyway.
+func (w *Warmer) Table(t *Table) {
+	const smallTable = 1024
+	if t == nil || len(t.values) > smallTable {
+		return
+	}
+	for cell := 0; cell < len(t.values); cell += cellsPerLine {
+		w.sum += math.Float64bits(t.values[cell]) + uint64(t.visits[cell])
+	}
+}
+
 // Note notes the cells behind an agent's next update and behind a menu's options.
 func (w *Warmer) Note(a *Agent, m *Menu) {
 	if a.Table == nil {
