@@ -1,0 +1,72 @@
+package main
+
+import (
+	"strings"
+	"testing"
+
+	"ridesim/event"
+	"ridesim/internal/journal"
+	"ridesim/internal/testkit"
+	"ridesim/market"
+)
+
+// The files of testdata/format1 and these digests are frozen.
+const (
+	format1       = "testdata/format1/"
+	format1Digest = "85d2e49594e1b1b868c0101376569446e409f135ef10f071c3a959a6467bb026"
+	format1Tables = "ea2aa16cf28b843ecdbb9a6afdb988572aff530acdf45cff13d733c9508f6d69"
+	// trained.ridelog starts from the tables of run.ridelog.
+	trainedDigest = "dd080eb74c3998c34f359cb69b4b4b0f74db452045016b0f0798e80d27c42eff"
+	trainedTables = "805d3bf5cea54caae08405e19003cdfbae865cbe98deb0d6c37b6935cea08abf"
+)
+
+func TestFormat1LogsReplayWhole(t *testing.T) {
+	for log, want := range map[string][2]string{"run.ridelog": {format1Digest, format1Tables}, "trained.ridelog": {trainedDigest, trainedTables}} {
+		if got := summarise(t, command(t, "replay", format1+log)); got.Digest != want[0] || got.TablesDigest != want[1] || !got.Complete {
+			t.Errorf("%s replays as %+v", log, got)
+		}
+		testkit.OK(t, command(t, "blame", format1+log, "--decision", "1.1.1").Run())
+	}
+}
+
+// When this fails after a change of behaviour, raise market.Version and add its digests.
+func TestTheModelVersionNamesItsEvents(t *testing.T) {
+	want := map[int][2]string{1: {format1Digest, "24b291c354fc3280790713c5c8b86c2e94c2c894ab7126f7f13c48040411c1bc"}}[market.Version]
+	if got := summarise(t, command(t, "run", "--scenario", format1+"scenario.toml", "--log", newLog(t))).Digest; got != want[0] {
+		t.Errorf("the format 1 scenario and city give %s", got)
+	}
+	if got := summarise(t, command(t, "run", "--drivers", "200", "--days", "3", "--log", newLog(t))).Digest; got != want[1] {
+		t.Errorf("Bengaluru gives %s", got)
+	}
+}
+
+func TestAnotherModelsLogReplaysButIsNotSimulatedAgain(t *testing.T) {
+	source, path := testkit.Must(journal.Open(format1+"run.ridelog")), newLog(t)
+	defer source.Close()
+	header := source.Header()
+	header.Model = market.Version + 1
+	other := testkit.Must(journal.Create(path, header))
+	for day := 1; day <= source.Days(); day++ {
+		var blocks []event.Block
+		testkit.OK(t, source.Read(day, nil, func(b event.Block) error {
+			blocks = append(blocks, b)
+			return nil
+		}))
+		testkit.OK(t, other.Append(day, blocks, testkit.Must(source.Link(day))))
+	}
+	testkit.OK(t, other.Close())
+
+	if got := summarise(t, command(t, "replay", path)); got.Digest != format1Digest {
+		t.Errorf("it replays as %s", got.Digest)
+	}
+	for _, args := range [][]string{{"shift", path, "--driver", "1", "--day", "2"}, {"blame", path, "--decision", "1.2.1"}, {"report", path, "--out", path + ".html"}} {
+		if said, err := command(t, args...).CombinedOutput(); err != nil {
+			t.Errorf("%s: %s", args[0], said)
+		}
+	}
+	for _, args := range [][]string{{"verify", path}, {"fork", path, "--decision", "1.1.1"}, {"run", "--resume", "--log", path}} {
+		if said, err := command(t, args...).CombinedOutput(); err == nil || !strings.Contains(string(said), "of the simulation model") {
+			t.Errorf("%s: %v: %s", args[0], err, said)
+		}
+	}
+}
