@@ -10,21 +10,28 @@ import (
 	"ridesim/internal/term"
 )
 
-// sayFunnel prints how far requests got, and what became of the rest.
+// sayFunnel prints how far requests got, unless every quote was completed, and what became of the rest.
 func (a *app) sayFunnel(s event.Stages) {
 	spell := func(share event.Share) string { return term.Percent(*share.Value) + " " + share.Label }
-	a.say("Funnel: %s.", strings.Join(each(s.Reached(), spell), " → "))
+	if s.Quoted != s.Completed {
+		a.say("Funnel: %s.", strings.Join(each(s.Reached(), spell), " → "))
+	}
 	if lost := slices.DeleteFunc(s.Lost(), func(share event.Share) bool { return *share.Value == 0 }); len(lost) > 0 {
 		a.say("Lost: %s.", strings.Join(each(lost, spell), ", "))
 	}
 }
 
 // printFunnels has a column for each share that is not zero in every row.
+// If every quote was completed, it leaves out the stages before.
 func (a *app) printFunnels(r *experiment.Report) error {
 	arms, columns := standings(r), []term.Column{term.Left("funnel")}
 	rows := each(arms, func(s experiment.Standing) []string { return []string{s.Name} })
+	first := len(r.Baseline.Funnel.Reached()) - 1
+	if slices.ContainsFunc(arms, func(s experiment.Standing) bool { return s.Funnel.Quoted != s.Funnel.Completed }) {
+		first = 0
+	}
 	for i, share := range r.Baseline.Funnel.Shares() {
-		if values := each(arms, func(s experiment.Standing) float64 { return *s.Funnel.Shares()[i].Value }); slices.Max(values) > 0 {
+		if values := each(arms, func(s experiment.Standing) float64 { return *s.Funnel.Shares()[i].Value }); i >= first && slices.Max(values) > 0 {
 			columns = append(columns, term.Right(share.Label))
 			for arm, value := range values {
 				rows[arm] = append(rows[arm], term.Percent(value))

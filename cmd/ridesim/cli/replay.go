@@ -67,6 +67,9 @@ func (a *app) replayFleet(ctx context.Context, log *replay.Log, path string) err
 		if err := a.printSummary(log, &fold.Summary); err != nil {
 			return err
 		}
+		if n := len(fold.Curve); n > 0 && fold.Curve[n-1].Coverage > 0 {
+			a.say("Each table, rebuilt from the events alone, has the digest that the run logged.")
+		}
 		if !log.Complete() {
 			a.say("The log is incomplete: 'ridesim run --resume --log %s' finishes it.", term.Quote(path))
 		}

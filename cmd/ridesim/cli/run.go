@@ -119,7 +119,7 @@ func (a *app) run(ctx context.Context, f *runFlags) (err error) {
 		a.say("The log is %s (%s), after %.1f s.", f.log, term.Bytes(run.Size()), time.Since(started).Seconds())
 		return a.suggest(
 			"replay "+term.Quote(f.log), "rebuild every table and curve from the log",
-			"shift "+term.Quote(f.log), "find a shift worth a look, and ask why it went so",
+			"shift "+term.Quote(f.log), "find a shift, and ask why it went so",
 			"serve "+term.Quote(f.log), "see it in a browser",
 		)
 	})

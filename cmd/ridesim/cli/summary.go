@@ -29,6 +29,9 @@ func (a *app) printSummary(log *replay.Log, s *replay.Summary) error {
 	if err := t.Write(a.out); err != nil {
 		return err
 	}
+	if len(s.Curve) > 7 {
+		a.say("Weather and demand vary by day: 'ridesim compare' tells what a policy gains.")
+	}
 	if err := a.printGroups(log, s.Curve); err != nil {
 		return err
 	}
