@@ -80,8 +80,12 @@ func (a *app) root() *cobra.Command {
 	root := &cobra.Command{
 		Use:   "ridesim",
 		Short: "Simulate a fleet of learning drivers, replay its log, and compare policies",
-		Example: `  ridesim run                  1,000 drivers learn Bengaluru for 100 days
-  ridesim replay run-1.ridelog rebuild their tables and curves from the log`,
+		Example: `  ridesim run                   1,000 drivers learn Bengaluru for 100 days
+  ridesim replay run-1.ridelog  rebuild their tables and curves from the log
+  ridesim shift run-1.ridelog   find a shift, and ask why it went so
+  ridesim compare q             does learning pay, against a greedy driver?
+  ridesim lesson track          Q-learning by hand, for a class`,
+		Version:       version(),
 		SilenceErrors: true, SilenceUsage: true,
 		PersistentPreRunE: a.begin,
 	}
@@ -120,7 +124,7 @@ func (a *app) root() *cobra.Command {
 }
 
 func (a *app) begin(cmd *cobra.Command, _ []string) error {
-	if err := errors.Join(cmd.ValidateRequiredFlags(), cmd.ValidateFlagGroups()); err != nil {
+	if err := cmp.Or(checkRequiredFlags(cmd), cmd.ValidateFlagGroups()); err != nil {
 		return err
 	}
 	a.started = true

@@ -22,7 +22,7 @@ func TestExportRefusesBeforeWriting(t *testing.T) {
 	out := filepath.Join(folder, "out.csv")
 	refuse(t, 2, "choose from requests, transitions", "export", log, "--table", "trips", "--out", out)
 	refuse(t, 2, ".csv or .parquet", "export", log, "--table", "curve", "--out", filepath.Join(folder, "out.xlsx"))
-	refuse(t, 2, `"out"`, "export", log, "--table", "curve")
+	refuse(t, 2, "--out is missing", "export", log, "--table", "curve")
 	refuse(t, 2, "drivers 1 to 40", "export", log, "--table", "shifts", "--out", out, "--driver", "0")
 	refuse(t, 2, "days 1 to 4", "export", log, "--table", "shifts", "--out", out, "--day", "5")
 	refuse(t, 2, "leave out --driver", "export", log, "--table", "heat", "--out", out, "--driver", "1")

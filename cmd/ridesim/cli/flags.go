@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"ridesim/internal/origin"
 	"ridesim/internal/scenario"
@@ -102,4 +103,15 @@ func takes(names ...string) cobra.PositionalArgs {
 		}
 		return nil
 	}
+}
+
+// checkRequiredFlags names a required flag that was left out, and says what it takes.
+func checkRequiredFlags(cmd *cobra.Command) (err error) {
+	cmd.Flags().VisitAll(func(f *pflag.Flag) {
+		if err == nil && !f.Changed && f.Annotations[cobra.BashCompOneRequiredFlag] != nil {
+			_, usage := pflag.UnquoteUsage(f)
+			err = fmt.Errorf("--%s is missing: %s", f.Name, usage)
+		}
+	})
+	return err
 }
