@@ -66,7 +66,7 @@ func (p *past) untried(k int) Flag {
 	return Flag{Code: "untried", Text: "a cell behind this value had never been updated"}
 }
 
-// lucky looks for one ride that gave more than half of all that her past added to a value.
+// lucky looks for one ride that gave more than half of all the gains that her past added to a value.
 func (p *past) lucky(k int) Flag {
 	if p.method.Pooled {
 		return Flag{}
@@ -87,7 +87,7 @@ func (p *past) lucky(k int) Flag {
 	if largest <= gains/2 || math.IsNaN(largest/gains) {
 		return Flag{}
 	}
-	return Flag{"lucky", fmt.Sprintf("one ride, %s, gave %.0f%% of what her past added to this value", ride, 100*largest/gains), ride}
+	return Flag{"lucky", fmt.Sprintf("one ride, %s, gave %.0f%% of the gains behind this value", ride, 100*largest/gains), ride}
 }
 
 func (p *past) stale(k int, written map[int32]int) Flag {

@@ -169,7 +169,11 @@ func (d debugger) printHistory(b *replay.Blame) {
 	switch {
 	case len(b.Flips) > 0:
 		f := b.Flips[0]
-		d.say("  It flipped %s, last from %s to %s with the update of decision %s:", plural(b.FlipCount, "time"), d.signedMoney(f.Before), d.signedMoney(f.After), f.ID)
+		often := "once,"
+		if b.FlipCount > 1 {
+			often = plural(b.FlipCount, "time") + ", last"
+		}
+		d.say("  It flipped %s from %s to %s with the update of decision %s:", often, d.signedMoney(f.Before), d.signedMoney(f.After), f.ID)
 		d.say("  day %d, at %s in %s, “%s”.", f.ID.Day, f.Time, f.Zone, f.Action)
 	case b.Against != nil:
 		d.say("  It never flipped.")

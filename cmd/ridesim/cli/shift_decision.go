@@ -63,7 +63,7 @@ func (d debugger) printDecision(c *replay.Decision) error {
 	t.Row("reward", d.spellReward(c))
 	t.Row("return", d.money(c.Return)+" from here on")
 	if u := c.Update; u != nil {
-		d.spellUpdate(t, u, *c.Options[c.Chosen-1].Value)
+		d.spellUpdate(t, u, c)
 	} else if c.CreditedTo.N > 0 {
 		t.Row("update", fmt.Sprintf("none of its own: its reward and time go to decision %s", c.CreditedTo))
 	}
@@ -127,7 +127,7 @@ func (d debugger) spellReward(c *replay.Decision) string {
 }
 
 // spellUpdate fills in the TD error's formula, and lists the cells that it moved.
-func (d debugger) spellUpdate(t *term.Table, u *replay.Update, chosenAt float64) {
+func (d debugger) spellUpdate(t *term.Table, u *replay.Update, c *replay.Decision) {
 	operand := func(v float64) string {
 		if text := number(v, 2); text[0] != '-' {
 			return text
@@ -140,7 +140,10 @@ func (d debugger) spellUpdate(t *term.Table, u *replay.Update, chosenAt float64)
 	}
 	t.Row("TD error", "= "+words+" + discount × next value − value")
 	t.Row("", fmt.Sprintf("= %s + %.3f × %s − %s = %s", numbers, u.Discount, operand(u.Next), operand(u.Before), signed(u.TDError, 2)))
-	if number(chosenAt, 2) != number(u.Before, 2) {
+	if number(c.Reward, 2) != number(u.Reward, 2) {
+		t.Row("", "  (this reward takes in the decisions that follow and have no update of their own)")
+	}
+	if chosenAt := *c.Options[c.Chosen-1].Value; number(chosenAt, 2) != number(u.Before, 2) {
 		t.Row("", fmt.Sprintf("  (she chose on a value of %s; the update read it afresh, from the table that it wrote to)", number(chosenAt, 2)))
 	}
 	const most = 8

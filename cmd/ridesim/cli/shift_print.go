@@ -77,6 +77,7 @@ func (d debugger) printDecisions(s *replay.Shift) error {
 	d.say("")
 	d.say("The return runs from that row on. The last row bears the trip home.")
 	if s.Learning != nil {
+		d.say("The return is discounted as her learner does, and the reward is plain money.")
 		d.say("The value is that of her choice, and the lead is over her best other option.")
 	}
 	var legend []string
