@@ -144,7 +144,7 @@ func (d debugger) printSources(b *replay.Blame, limit int) error {
 	}
 	// A textbook learner charges nothing for time, and expects nothing.
 	plain := !slices.ContainsFunc(sources, func(s replay.Source) bool { return s.Expectations != 0 || s.TimeCharge != 0 })
-	columns := []term.Column{term.Left("decision"), term.Left("time"), term.Left("in"), term.Left("chose"), term.Right("weight")}
+	columns := []term.Column{term.Left("decision"), term.Left("time"), term.Names("in"), term.Names("chose"), term.Right("weight")}
 	if plain {
 		columns = append(columns, term.Right("× reward"))
 	} else {

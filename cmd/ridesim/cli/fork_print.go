@@ -59,7 +59,7 @@ func (d debugger) printCourses(day *fork.ThatDay) error {
 		}
 		copy(rows[most][3*side:], []string{"shift", fmt.Sprintf("%s in %.1f hours", plural(int(course.Rides), "ride"), course.Hours), d.money(course.Net)})
 	}
-	t := indented(term.Left(""), term.Left("as logged"), term.Right(""), term.Left(""), term.Left(""), term.Left("forked"), term.Right(""))
+	t := indented(term.Left(""), term.Names("as logged"), term.Right(""), term.Left(""), term.Left(""), term.Names("forked"), term.Right(""))
 	for _, row := range rows {
 		if row != [6]string{} {
 			t.Row(row[0], row[1], row[2], "│", row[3], row[4], row[5])

@@ -50,7 +50,7 @@ func describeLearner(s *replay.Shift) string {
 
 func (d debugger) printDecisions(s *replay.Shift) error {
 	columns := []term.Column{
-		term.Right("N"), term.Left("time"), term.Left("in"), term.Left("chose"), term.Left("outcome"), term.Right("reward"), term.Right("return"),
+		term.Right("N"), term.Left("time"), term.Names("in"), term.Names("chose"), term.Left("outcome"), term.Right("reward"), term.Right("return"),
 	}
 	if s.Learning != nil {
 		columns = append(columns, term.Right("value"), term.Right("lead"), term.Right("TD error"))

@@ -17,7 +17,7 @@ func (d debugger) highlights(ctx context.Context, f *shiftFlags) error {
 	}
 	return d.print(h, func() error {
 		d.say("Worth a look, among %s on %s:", plural(h.Shifts, "shift"), dayRange(h.FirstDay, h.LastDay))
-		t := term.NewTable(term.Left(""), term.Right("driver"), term.Right("day"), term.Left("policy"), term.Left("home"), term.Left("hours"),
+		t := term.NewTable(term.Left(""), term.Right("driver"), term.Right("day"), term.Left("policy"), term.Names("home"), term.Left("hours"),
 			term.Right("rides"), term.Right("net"), term.Right("net/hour"), term.Right("surprise"))
 		for i, shifts := range [][]replay.Overview{h.Worst, h.Best, h.Surprising} {
 			heading := [...]string{"worst", "best", "most surprising"}[i]
@@ -54,7 +54,7 @@ func (d debugger) find(ctx context.Context, f *shiftFlags) error {
 			d.say("No decision matches. Leave out a flag to widen the search.")
 			return nil
 		}
-		t := term.NewTable(term.Left("decision"), term.Left("time"), term.Left("in"), term.Left("chose"), term.Left("why"), term.Left("outcome"), term.Right("reward"))
+		t := term.NewTable(term.Left("decision"), term.Left("time"), term.Names("in"), term.Names("chose"), term.Left("why"), term.Left("outcome"), term.Right("reward"))
 		for _, o := range found {
 			t.Row(o.ID.String(), o.Time, o.Zone, o.Action, o.Why, o.Outcome, blankIfZero(o.Reward))
 		}
