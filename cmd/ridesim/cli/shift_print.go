@@ -75,9 +75,9 @@ func (d debugger) printDecisions(s *replay.Shift) error {
 	}
 	err := d.printTable("", t)
 	d.say("")
-	d.say("The return runs from that row on. The last row bears the trip home.")
+	d.say("The last row bears the trip home. A return runs from its own row on.")
 	if s.Learning != nil {
-		d.say("The return is discounted as her learner does, and the reward is plain money.")
+		d.say("It is discounted as her learner does, while the reward is plain money.")
 		d.say("The value is that of her choice, and the lead is over her best other option.")
 	}
 	var legend []string
@@ -120,7 +120,7 @@ func (d debugger) printLedger(s *replay.Shift) error {
 	}
 	largest := func(figure func(*replay.Decision) float64) string {
 		var parts []string
-		for _, c := range weightiest(s.Decisions, 3, figure) {
+		for _, c := range weightiest(s.Decisions, 2, figure) {
 			parts = append(parts, fmt.Sprintf("%s at %s (N %d)", d.signedMoney(figure(&c)), c.Time, c.ID.N))
 		}
 		if len(parts) == 0 {
@@ -130,7 +130,7 @@ func (d debugger) printLedger(s *replay.Shift) error {
 	}
 	forecast := "the best value at her first decision"
 	if s.Rate != 0 {
-		forecast = fmt.Sprintf("%s for her time at %s a minute, and a first value of %s", d.money(s.UsualPay), d.money(s.Rate), d.money(s.FirstValue))
+		forecast = fmt.Sprintf("%s for her time at %s a minute; first value %s", d.money(s.UsualPay), d.money(s.Rate), d.money(s.FirstValue))
 	}
 	t := indented(term.Left(""), term.Right(""), term.Left(""))
 	t.Row("forecast", d.money(s.Forecast), forecast)
