@@ -4,7 +4,6 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
-	"math/bits"
 )
 
 // ErrMalformed reports bytes that are not the canonical encoding of anything.
@@ -59,13 +58,18 @@ func (d *decoder) byte() byte {
 
 // int reads what put writes: no number has a second, longer spelling.
 func (d *decoder) int() int32 {
-	// Most numbers take 1 to 3 bytes, and are read with no branch on which.
-	if rest := d.data[d.at:]; len(rest) >= 4 {
-		x := binary.LittleEndian.Uint32(rest)
-		width := uint(bits.TrailingZeros32(^x&0x808080|1<<31)) & 31
-		if x &= 1<<width - 1; width < 24 && x|1 >= 1<<((width-7)&31) {
-			d.at += int(width/8 + 1)
-			return int32(x&0x7f | x>>1&0x3f80 | x>>2&0x1fc000)
+	// Most numbers take 1 to 3 bytes.
+	if b := d.data[d.at:]; len(b) >= 3 {
+		switch {
+		case b[0] < 0x80:
+			d.at++
+			return int32(b[0])
+		case b[1]-1 < 0x7f:
+			d.at += 2
+			return int32(b[0]&0x7f) | int32(b[1])<<7
+		case b[1] >= 0x80 && b[2]-1 < 0x7f:
+			d.at += 3
+			return int32(b[0]&0x7f) | int32(b[1]&0x7f)<<7 | int32(b[2])<<14
 		}
 	}
 	v, n := binary.Uvarint(d.data[d.at:])
@@ -86,7 +90,19 @@ func (d *decoder) below(limit int32) int32 {
 	return v
 }
 
-func (d *decoder) zone() Zone { return Zone(d.below(d.zones)) }
+// small is below for what putSmall writes, and as free of branches.
+func (d *decoder) small(limit int32) int32 {
+	if b := d.data[d.at:]; len(b) >= 2 {
+		long := int32(b[0] >> 7)
+		if v := int32(b[0]&0x7f) | int32(b[1])<<7&-long; v < limit && v >= long<<7 {
+			d.at += 1 + int(long)
+			return v
+		}
+	}
+	return d.below(limit)
+}
+
+func (d *decoder) zone() Zone { return Zone(d.small(d.zones)) }
 
 func (d *decoder) money() Money { return Money(d.int()) }
 

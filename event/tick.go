@@ -1,7 +1,5 @@
 package event
 
-import "math"
-
 // A Tick is what the market tells some drivers at one moment. They reply with
 // one decision for each turn, in the same order.
 type Tick struct {
@@ -53,7 +51,7 @@ func AppendDecisions(b []byte, decisions []Decision) []byte {
 // DecodeDecisions fills decisions from a reply that must hold just so many.
 // Whether each is legal is for [Turn.Check] to say.
 func DecodeDecisions(data []byte, decisions []Decision) error {
-	d := decoder{data: data, zones: math.MaxUint16 + 1}
+	d := decoder{data: data, zones: MaxZones}
 	for i := range decisions {
 		decisions[i].decode(&d)
 	}

@@ -125,7 +125,7 @@ func (t *Turn) appendTo(b []byte) []byte {
 // appended to the slice given, which is returned.
 func (t *Turn) decode(d *decoder, offers []Offer) []Offer {
 	last := &t.Last
-	flags, place := d.byte(), d.below(2*d.zones)
+	flags, place := d.byte(), d.small(2*d.zones)
 	t.Stage, last.Result, t.Zone = Stage(flags&3), Result(flags>>2&7), Zone(place/2)
 	if last.Result >= results {
 		d.bad, last.Result = true, Waited

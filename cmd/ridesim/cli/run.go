@@ -96,9 +96,11 @@ func (a *app) run(ctx context.Context, f *runFlags) (err error) {
 		bar.Add(len(s.Curve) - shown)
 		shown = len(s.Curve)
 	}
-	restore := tuneRuntime(f.options, run.Scenario.Drivers, f.live.on)
+	defer collectingSooner(run.Scenario.Drivers)()
+	if !f.live.on && f.options.ShardsHere(run.Scenario.Drivers) <= 1 {
+		defer onOneCore()()
+	}
 	summary, err := run.Finish(ctx, f.options)
-	restore()
 	bar.Close()
 	if err != nil {
 		_ = run.Close() // so that Days counts what is durable

@@ -4,27 +4,28 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
-
-	"ridesim/internal/runner"
 )
+
+// These fit Go's runtime to a job, unless the environment has, and return what puts it back.
+
+// onOneCore is for work whose parts take turns, such as the market and a lone
+// shard. A second core would only spin between them, and split their cache.
+func onOneCore() (restore func()) {
+	if os.Getenv("GOMAXPROCS") != "" {
+		return func() {}
+	}
+	cores := runtime.GOMAXPROCS(1)
+	return func() { runtime.GOMAXPROCS(cores) }
+}
 
 // largeFleet is where memory starts to matter more than the collector's time.
 const largeFleet = 50_000
 
-// tuneRuntime fits Go's scheduler and collector to a run, wherever the
-// environment has not, and returns what puts them back.
-func tuneRuntime(o runner.Options, drivers int, serving bool) (restore func()) {
-	cores, garbage := runtime.GOMAXPROCS(0), -1
-	// The market and a lone shard take turns, so a second core would only spin between messages.
-	if os.Getenv("GOMAXPROCS") == "" && !serving && o.ShardsHere(drivers) <= 1 {
-		runtime.GOMAXPROCS(1)
+// collectingSooner bounds the garbage beside a large fleet's tables.
+func collectingSooner(drivers int) (restore func()) {
+	if os.Getenv("GOGC") != "" || drivers < largeFleet {
+		return func() {}
 	}
-	if os.Getenv("GOGC") == "" && drivers >= largeFleet {
-		garbage = debug.SetGCPercent(30)
-	}
-	return func() {
-		if runtime.GOMAXPROCS(cores); garbage >= 0 {
-			debug.SetGCPercent(garbage)
-		}
-	}
+	percent := debug.SetGCPercent(30)
+	return func() { debug.SetGCPercent(percent) }
 }
