@@ -19,7 +19,7 @@ func dated(day *event.Day) dateline { return dateline{day.Number, day.Date} }
 
 func (l *layout[R]) day(of func(*R) dateline) {
 	l.add("day", integer, "", "the simulated day, from 1", func(r *R) int64 { return int64(of(r).Number) })
-	l.add("date", date(), "", "the date of that day's dawn", func(r *R) int64 { return int64(of(r).Date) })
+	l.add("date", date, "", "the date of that day's dawn", func(r *R) int64 { return int64(of(r).Date) })
 }
 
 func (l *layout[R]) driver(j *Job, of func(*R) event.Driver) {

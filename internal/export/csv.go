@@ -3,55 +3,112 @@ package export
 import (
 	"encoding/csv"
 	"io"
+	"slices"
 	"strings"
 )
 
 type csvEncoder struct {
-	out     io.Writer
-	columns []column
-	cells   [][]int64 // by column
-	text    []byte
+	out      io.Writer
+	spellers [][]csvColumn // by worker
+	// The runs of one batch are written while those of the next are spelled.
+	ready, next [][]byte
+}
+
+// A csvColumn is one worker's view of a column.
+type csvColumn struct {
+	column
+	run [runRows]int64
+	// recent holds short fields by cell. Copying one is several times faster than spelling it.
+	recent [1 << 10]csvMemo
+}
+
+const memoBytes = 23
+
+// A csvMemo is a cell's field, with its comma.
+type csvMemo struct {
+	cell int64
+	text [memoBytes]byte
+	size uint8
 }
 
 func newCSV(w io.Writer, columns []column) encoder {
-	e := &csvEncoder{out: w, columns: columns, cells: make([][]int64, len(columns))}
-	for _, c := range columns {
-		e.text = append(append(e.text, c.name...), ',')
+	e := &csvEncoder{out: w, spellers: make([][]csvColumn, workers), ready: make([][]byte, batchRows/runRows), next: make([][]byte, batchRows/runRows)}
+	for worker := range e.spellers {
+		e.spellers[worker] = make([]csvColumn, len(columns))
+		for i, c := range columns {
+			e.spellers[worker][i].column = c
+		}
 	}
-	e.text[len(e.text)-1] = '\n'
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		names[i] = c.name
+	}
+	e.ready[0] = []byte(strings.Join(names, ",") + "\n")
 	return e
 }
 
 func (e *csvEncoder) write(rows int) error {
-	for first := 0; first < rows; first += runRows {
-		e.text = e.appendRows(e.text, first, min(first+runRows, rows))
-	}
-	_, err := e.out.Write(e.text)
-	e.text = e.text[:0]
+	err := shareOut(1+(rows+runRows-1)/runRows, func(worker, task int) error {
+		if task == 0 {
+			return e.flush()
+		}
+		run := task - 1
+		e.next[run] = appendRows(e.next[run], e.spellers[worker], run*runRows, min(runRows, rows-run*runRows))
+		return nil
+	})
+	e.ready, e.next = e.next, e.ready
 	return err
 }
 
-func (e *csvEncoder) appendRows(b []byte, first, end int) []byte {
-	for i, c := range e.columns {
-		if c.cells != nil {
-			e.cells[i] = c.cells(first, end)
+func (e *csvEncoder) flush() error {
+	for i, text := range e.ready {
+		if _, err := e.out.Write(text); err != nil {
+			return err
+		}
+		e.ready[i] = text[:0]
+	}
+	return nil
+}
+
+func (e *csvEncoder) close() error { return e.flush() }
+
+func appendRows(b []byte, columns []csvColumn, first, rows int) []byte {
+	for i := range columns {
+		if c := &columns[i]; c.cells != nil {
+			c.cells(c.run[:rows], first)
 		}
 	}
-	for row := range end - first {
-		for i, cells := range e.cells {
-			if cells == nil {
-				b = append(e.columns[i].spell(append(b, '"'), first+row), '"')
-			} else if cells[row] != blank {
-				b = e.columns[i].kind.csv(b, cells[row])
+	for row := range rows {
+		for i := range columns {
+			c := &columns[i]
+			cell := c.run[row]
+			switch memo := &c.recent[scatter(cell, 10)]; {
+			case memo.cell == cell && memo.size > 0 && cap(b)-len(b) >= memoBytes:
+				*(*[memoBytes]byte)(b[len(b):cap(b)]) = memo.text // a copy of fixed size needs no call
+				b = b[:len(b)+int(memo.size)]
+			case c.spell != nil:
+				b = append(c.spell(append(b, '"'), first+row), '"', ',')
+			default:
+				b = c.appendNew(b, cell, memo)
 			}
-			b = append(b, ',')
 		}
 		b[len(b)-1] = '\n'
 	}
 	return b
 }
 
-func (e *csvEncoder) close() error { return nil }
+// appendNew spells a cell and its comma, and keeps them in the memo if they fit.
+func (c *csvColumn) appendNew(b []byte, cell int64, memo *csvMemo) []byte {
+	start := len(b)
+	if cell != blank {
+		b = c.kind.csv(b, cell)
+	}
+	b = slices.Grow(append(b, ','), memoBytes)
+	if size := len(b) - start; size <= memoBytes {
+		memo.cell, memo.text, memo.size = cell, [memoBytes]byte(b[start:cap(b)]), uint8(size)
+	}
+	return b
+}
 
 // csvField quotes text, and puts an apostrophe before what a spreadsheet would run as a formula.
 func csvField(text string) string {

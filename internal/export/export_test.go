@@ -291,7 +291,7 @@ func TestNumbersAreSpelledAsFmtWould(t *testing.T) {
 			t.Fatalf("got %s, want %s", got, want)
 		}
 		day, at := event.Date(rapid.IntRange(0, 1e6).Draw(t, "date")), event.Time(rapid.IntRange(0, 3*86400).Draw(t, "time"))
-		got = fmt.Sprintf("%s %s", timestamp().csv(nil, timestampCell(day, at)), clock.csv(nil, int64(at)))
+		got = fmt.Sprintf("%s %s", timestamp.csv(nil, timestampCell(day, at)), clock.csv(nil, int64(at)))
 		if want := day.At(at).Format("2006-01-02T15:04:05 15:04:05"); got != want {
 			t.Fatalf("got %s, want %s", got, want)
 		}

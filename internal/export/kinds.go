@@ -1,6 +1,7 @@
 package export
 
 import (
+	"encoding/binary"
 	"math"
 	"strconv"
 	"time"
@@ -30,6 +31,13 @@ var (
 	// A clock's cell is an event.Time.
 	clock = kind{"time", func(b []byte, cell int64) []byte { return appendClock(b, sinceMidnight(cell)) },
 		parquet.TimeAdjusted(parquet.Millisecond, false), func(cell int64) parquet.Value { return parquet.Int32Value(int32(1000 * sinceMidnight(cell))) }}
+	// A date's cell is an event.Date.
+	date = kind{"date", appendDate, parquet.Date(), func(cell int64) parquet.Value { return parquet.Int32Value(int32(cell)) }}
+	// A timestamp's cell counts seconds from 1970 on the city's clock.
+	timestamp = kind{"timestamp", func(b []byte, cell int64) []byte {
+		return appendClock(append(appendDate(b, cell/secondsPerDay), 'T'), cell%secondsPerDay)
+	}, parquet.Encoded(parquet.TimestampAdjusted(parquet.Millisecond, false), &parquet.DeltaBinaryPacked),
+		func(cell int64) parquet.Value { return parquet.Int64Value(1000 * cell) }}
 	freeText = kind{name: "text", node: parquet.String()}
 )
 
@@ -70,40 +78,8 @@ func floating(bits int) kind {
 	}, parquet.Leaf(parquet.DoubleType), func(cell int64) parquet.Value { return parquet.DoubleValue(math.Float64frombits(uint64(cell))) }}
 }
 
-// date's cell is an event.Date.
-func date() kind {
-	return remembering(kind{"date", func(b []byte, cell int64) []byte { return event.Date(cell).At(0).AppendFormat(b, time.DateOnly) },
-		parquet.Date(), func(cell int64) parquet.Value { return parquet.Int32Value(int32(cell)) }})
-}
-
-// timestamp's cell counts seconds from 1970 on the city's clock.
-func timestamp() kind {
-	day := date()
-	return kind{"timestamp", func(b []byte, cell int64) []byte {
-		return appendClock(append(day.csv(b, cell/secondsPerDay), 'T'), cell%secondsPerDay)
-	}, parquet.Encoded(parquet.TimestampAdjusted(parquet.Millisecond, false), &parquet.DeltaBinaryPacked),
-		func(cell int64) parquet.Value { return parquet.Int64Value(1000 * cell) }}
-}
-
 // scatter hashes a cell to so many bits.
 func scatter(cell int64, bits int) uint64 { return uint64(cell) * 0x9e3779b97f4a7c15 >> (64 - bits) }
-
-// remembering saves spelling again a cell that was seen lately.
-func remembering(k kind) kind {
-	var seen [1 << 8]struct {
-		cell int64
-		text []byte
-	}
-	spell := k.csv
-	k.csv = func(b []byte, cell int64) []byte {
-		s := &seen[scatter(cell, 8)]
-		if s.cell != cell || s.text == nil {
-			s.cell, s.text = cell, spell(s.text[:0], cell)
-		}
-		return append(b, s.text...)
-	}
-	return k
-}
 
 // labels is the kind whose cell is an index among so many texts, which may be users'.
 func labels(count int, text func(index int) string) kind {
@@ -133,23 +109,32 @@ func names[E interface {
 	return labels(int(last)+1, func(i int) string { return E(i).String() })
 }
 
-const digitPairs = "00010203040506070809101112131415161718192021222324252627282930313233343536373839404142434445464748495051525354555657585960616263646566676869707172737475767778798081828384858687888990919293949596979899"
+// triples holds each number below 1000 as three digits, the first in the lowest byte, and then the count of its leading zeros.
+var triples = func() (all [1000]uint32) {
+	for n := range all {
+		zeros := 3 - len(strconv.Itoa(n))
+		all[n] = binary.LittleEndian.Uint32([]byte{byte('0' + n/100), byte('0' + n/10%10), byte('0' + n%10), byte(zeros)})
+	}
+	return all
+}()
 
-func appendPair(b []byte, n int64) []byte { return append(b, digitPairs[2*n], digitPairs[2*n+1]) }
+// appendDigits spells a triple without its first few digits. It does not branch on the length, which is hard to predict.
+func appendDigits(b []byte, triple, skip uint32) []byte {
+	return binary.LittleEndian.AppendUint32(b, triple>>(8*skip))[:len(b)+3-int(skip)]
+}
+
+func appendPair(b []byte, n int64) []byte { return appendDigits(b, triples[n], 1) }
 
 // appendInt is several times faster than strconv on the small numbers that fill these tables.
 func appendInt(b []byte, n int64) []byte {
-	switch {
-	case n < 0:
-		return strconv.AppendInt(b, n, 10)
-	case n < 10:
-		return append(b, byte('0'+n))
-	case n < 100:
-		return appendPair(b, n)
-	case n < 1000:
-		return appendPair(append(b, byte('0'+n/100)), n%100)
+	switch u := uint64(n); {
+	case u < 1e3:
+		return appendDigits(b, triples[u], triples[u]>>24)
+	case u < 1e6:
+		high := triples[u/1e3]
+		return appendDigits(appendDigits(b, high, high>>24), triples[u%1e3], 0)
 	}
-	return appendPair(appendInt(b, n/100), n%100)
+	return strconv.AppendInt(b, n, 10)
 }
 
 // appendDecimal spells a count of hundredths or thousandths.
@@ -160,7 +145,11 @@ func appendDecimal(b []byte, n int64, places int) []byte {
 	if places == 2 {
 		return appendPair(append(appendInt(b, n/100), '.'), n%100)
 	}
-	return appendPair(append(appendInt(b, n/1000), '.', byte('0'+n/100%10)), n%100)
+	return appendDigits(append(appendInt(b, n/1000), '.'), triples[n%1000], 0)
+}
+
+func appendDate(b []byte, day int64) []byte {
+	return event.Date(day).At(0).AppendFormat(b, time.DateOnly)
 }
 
 func appendClock(b []byte, seconds int64) []byte {

@@ -2,12 +2,10 @@ package export
 
 import (
 	"io"
-	"runtime"
 
 	"github.com/klauspost/compress/s2"
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/compress"
-	"golang.org/x/sync/errgroup"
 )
 
 // groupRows bounds a row group, which is held in memory until it is written.
@@ -21,6 +19,7 @@ type parquetEncoder struct {
 
 type parquetColumn struct {
 	column
+	run    [runRows]int64
 	values [runRows]parquet.Value
 	text   []byte
 	// recent holds values by cell. Copying one is several times faster than making it.
@@ -65,17 +64,13 @@ func newParquet(w io.Writer, columns []column) encoder {
 
 // write fills the columns side by side, which the library allows.
 func (e *parquetEncoder) write(rows int) error {
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, out := range e.writer.ColumnWriters() {
-		group.Go(func() (err error) {
-			for first := 0; first < rows && err == nil; first += runRows {
-				_, err = out.WriteRowValues(e.columns[i].read(first, min(first+runRows, rows)))
-			}
-			return err
-		})
-	}
-	err := group.Wait()
+	outs := e.writer.ColumnWriters()
+	err := shareOut(len(outs), func(_, i int) (err error) {
+		for first := 0; first < rows && err == nil; first += runRows {
+			_, err = outs[i].WriteRowValues(e.columns[i].read(first, min(first+runRows, rows)))
+		}
+		return err
+	})
 	if e.pending += rows; e.pending < groupRows || err != nil {
 		return err
 	}
@@ -96,7 +91,9 @@ func (c *parquetColumn) read(first, end int) []parquet.Value {
 		}
 		return values
 	}
-	for i, cell := range c.cells(first, end) {
+	cells := c.run[:len(values)]
+	c.cells(cells, first)
+	for i, cell := range cells {
 		slot := &c.recent[scatter(cell, 11)]
 		if slot.cell != cell {
 			slot.cell, slot.value = cell, c.value(cell)

@@ -20,7 +20,7 @@ func requests(j *Job) sheet {
 	l.day(func(r *row) dateline { return r.day })
 	l.add("request", integer, "", "its number within the day, from 1", func(r *row) int64 { return int64(r.index + 1) })
 	l.add("time", clock, "", "when the rider asked", func(r *row) int64 { return int64(r.Time) })
-	l.add("requested_at", timestamp(), "", "the same with its date, which moves on at midnight", func(r *row) int64 { return timestampCell(r.day.Date, r.Time) })
+	l.add("requested_at", timestamp, "", "the same with its date, which moves on at midnight", func(r *row) int64 { return timestampCell(r.day.Date, r.Time) })
 	l.place(j.log.Map, "origin", "the zone that the trip starts in", func(r *row) event.Zone { return r.Origin })
 	l.place(j.log.Map, "destination", "the zone that it ends in", func(r *row) event.Zone { return r.Destination })
 	l.add("outcome", names(event.Served), "", "`served`, or the reason that it was not", func(r *row) int64 { return int64(r.Fate) })

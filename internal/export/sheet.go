@@ -1,7 +1,6 @@
 package export
 
 import (
-	"cmp"
 	"context"
 	"io"
 	"math"
@@ -17,12 +16,13 @@ type sheet struct {
 }
 
 // A column reads the latest batch of rows, as cells that its kind spells or else as text of its own.
+// Any number of goroutines may read it at once.
 type column struct {
 	name, unit, doc string
 	kind            kind
 	optional        bool
 
-	cells func(first, end int) []int64
+	cells func(into []int64, first int)
 	spell func(b []byte, row int) []byte
 }
 
@@ -55,13 +55,11 @@ type layout[R any] struct {
 }
 
 func (l *layout[R]) add(name string, k kind, unit, doc string, cell func(*R) int64) {
-	all := make([]int64, batchRows)
-	l.columns = append(l.columns, column{name: name, kind: k, unit: unit, doc: doc, cells: func(first, end int) []int64 {
-		rows, cells := l.batch[first:end], all[first:end]
+	l.columns = append(l.columns, column{name: name, kind: k, unit: unit, doc: doc, cells: func(into []int64, first int) {
+		rows := l.batch[first:][:len(into)]
 		for i := range rows {
-			cells[i] = cell(&rows[i])
+			into[i] = cell(&rows[i])
 		}
-		return cells
 	}})
 }
 
@@ -78,21 +76,13 @@ func (l *layout[R]) text(name, unit, doc string, spell func([]byte, *R) []byte) 
 	}})
 }
 
-// sheet completes the table with the source of its rows. A row must stay valid after it is emitted.
+// sheet completes the table with the source of its rows. What a row points to must not change after it is emitted.
 func (l *layout[R]) sheet(firstDay int, source func(ctx context.Context, emit func(R) error) error) sheet {
 	scan := func(ctx context.Context, flush func(int) error) error {
-		err := source(ctx, func(r R) error {
-			if l.batch = append(l.batch, r); len(l.batch) < batchRows {
-				return nil
-			}
-			err := flush(batchRows)
-			l.batch = l.batch[:0]
-			return cmp.Or(err, ctx.Err())
+		return readAhead(ctx, source, func(batch []R) error {
+			l.batch = batch
+			return flush(len(batch))
 		})
-		if err != nil {
-			return err
-		}
-		return flush(len(l.batch))
 	}
 	return sheet{columns: l.columns, scan: scan, firstDay: firstDay}
 }

@@ -66,7 +66,7 @@ func transitions(j *Job) sheet {
 	l.add("action", names(event.Take), "", "`wait`, `go` or `take`; the first two decline any offers", func(r *row) int64 { return int64(r.decision.Verb) })
 	l.add("to_index", integer, "zone index", "where the action was meant to lead", func(r *row) int64 { return int64(r.heading()) })
 	l.maybe("offer", integer, "", "the index in `offers` of the one taken, from 0; otherwise blank", func(r *row) int64 { return when(r.decision.Verb == event.Take, r.decision.Offer) })
-	l.add("probability", remembering(floating(32)), "", "the chance that her policy had of picking this action", func(r *row) int64 { return floatCell(float64(r.decision.Probability)) })
+	l.add("probability", floating(32), "", "the chance that her policy had of picking this action", func(r *row) int64 { return floatCell(float64(r.decision.Probability)) })
 	l.add("exploring", boolean, "", "whether a draw picked it regardless of value", func(r *row) int64 { return boolCell(r.decision.Reason == event.Exploring) })
 
 	l.add("outcome", names(event.Cancelled), "", "`waited`, `lost` (another driver got the ride), `moved`, `rode` or `cancelled`", func(r *row) int64 { return int64(r.outcome.Result) })

@@ -36,8 +36,8 @@ func shifts(j *Job) sheet {
 	l.day(func(r *row) dateline { return r.day })
 	l.driver(j, func(r *row) event.Driver { return r.driver })
 	l.add("home", zoneNames(j.log.Map), "", "the zone that she lives in", func(r *row) int64 { return int64(r.home) })
-	l.add("started_at", timestamp(), "", "when she began", func(r *row) int64 { return timestampCell(r.day.Date, r.start) })
-	l.add("ended_at", timestamp(), "", "when she got home", func(r *row) int64 { return timestampCell(r.day.Date, r.start) + r.work.Seconds })
+	l.add("started_at", timestamp, "", "when she began", func(r *row) int64 { return timestampCell(r.day.Date, r.start) })
+	l.add("ended_at", timestamp, "", "when she got home", func(r *row) int64 { return timestampCell(r.day.Date, r.start) + r.work.Seconds })
 	l.work(func(r *row) *event.Work { return &r.work })
 
 	return l.sheet(j.first, func(ctx context.Context, emit func(row) error) error {
