@@ -23,6 +23,8 @@ type Fold struct {
 	part  Part
 	shift event.Shift
 	work  []event.Work // of the latest day, by driver asked for
+
+	ranking *ranking // set while shifts are ranked
 }
 
 // Progress is how some drivers did, and how their learning went, on one day.
@@ -81,8 +83,12 @@ func (f *Fold) Next() (*event.Day, error) {
 	f.Fleet.Dawn(day.Number, day.Date, day.Heat)
 	var sum tally
 	f.work = f.work[:0]
+	pass := f.pass
+	if f.ranking != nil {
+		pass = f.ranking.pass
+	}
 	for id := f.Fleet.First; id < f.Fleet.End; id++ {
-		if err := f.pass(day, One(id).Drivers); err != nil {
+		if err := pass(day, One(id).Drivers); err != nil {
 			return nil, err
 		}
 		if f.part.Drivers.Has(id) {

@@ -61,7 +61,7 @@ func (f *Fold) watch(day *event.Day, id event.Driver, onTurn func(r *record, v *
 	r, turn := &record{day: day.Number}, 0
 	f.Fleet.OnUpdate = func(u *learner.Update) { r.updates = append(r.updates, u) }
 	f.Fleet.OnTurn = func(v *drivers.View, option int) {
-		if v.Menu() != nil && f.shift.Steps[turn+1].Last.Result != event.Lost {
+		if f.acted(v, turn) {
 			r.acts = append(r.acts, turn)
 		}
 		if turn++; onTurn != nil {
@@ -78,6 +78,11 @@ func (f *Fold) watch(day *event.Day, id event.Driver, onTurn func(r *record, v *
 		err = errors.New("her learner did not make one update for each decision, so its credit cannot be traced")
 	}
 	return r, err
+}
+
+// acted reports whether her learner made a decision of the shift being relived, and it took effect.
+func (f *Fold) acted(v *drivers.View, decision int) bool {
+	return v.Menu() != nil && f.shift.Steps[decision+1].Last.Result != event.Lost
 }
 
 // look is watch with every menu kept. dawn is a copy of her table at dawn, if she has one.

@@ -7,7 +7,6 @@ import (
 
 	"ridesim/drivers"
 	"ridesim/event"
-	"ridesim/learner"
 )
 
 // A Scope narrows a search to a driver, a day or both. They count from 1, and 0 is any.
@@ -20,84 +19,6 @@ func (l *Log) bounds(s Scope) (who drivers.Range, first, last int, err error) {
 		return l.Plan.Everyone(), first, last, err
 	}
 	return One(id).Drivers, first, last, err
-}
-
-// Highlights are shifts worth a look.
-type Highlights struct {
-	// Shifts counts those considered, from FirstDay to LastDay.
-	Shifts   int `json:"shifts"`
-	FirstDay int `json:"first_day"`
-	LastDay  int `json:"last_day"`
-	// Worst and Best go by net earnings per hour. Surprising goes by the size of the ledger's surprise, among learners.
-	Worst      []Overview `json:"worst"`
-	Best       []Overview `json:"best"`
-	Surprising []Overview `json:"surprising"`
-}
-
-// Highlights lists up to so many shifts of each kind: from all of one driver's
-// days, or from one day of the fleet, by default the last. The fleet's takes a replay up to that day.
-func (l *Log) Highlights(ctx context.Context, s Scope, each int) (*Highlights, error) {
-	who, first, last, err := l.bounds(s)
-	if err != nil {
-		return nil, err
-	}
-	if s.Driver == 0 {
-		first = last
-	}
-	fold, err := l.Fold(Part{Drivers: who})
-	if err != nil {
-		return nil, err
-	}
-	if err := fold.Through(ctx, first-1); err != nil {
-		return nil, err
-	}
-	return l.highlights(ctx, fold, who, first, last, each)
-}
-
-// NextHighlights lists the fleet's highlights on the day that a fold of the fleet takes next. It leaves the fold as it is.
-func (f *Fold) NextHighlights(ctx context.Context, each int) (*Highlights, error) {
-	return f.log.highlights(ctx, &Fold{Fleet: f.Fleet.Clone(), log: f.log}, f.part.Drivers, f.Days()+1, f.Days()+1, each)
-}
-
-// highlights takes a fold that is at the dawn of the first day.
-func (l *Log) highlights(ctx context.Context, fold *Fold, who drivers.Range, first, last, each int) (*Highlights, error) {
-	var all, learners []Overview
-	for number := first; number <= last; number++ {
-		day, err := fold.open(number)
-		if err != nil {
-			return nil, err
-		}
-		var dawn *learner.Table
-		for id := fold.Fleet.First; id < fold.Fleet.End; id++ {
-			if fold.Fleet.Sharers(id).First == id {
-				dawn = fold.snapshot(id)
-			}
-			if !who.Has(id) {
-				if err := fold.pass(day, One(id).Drivers); err != nil {
-					return nil, err
-				}
-				continue
-			}
-			r, err := fold.look(day, id, dawn)
-			if err := cmp.Or(err, ctx.Err()); err != nil {
-				return nil, err
-			}
-			overview, _ := l.overview(day, r, fold.Fleet.Agent(id).Method)
-			if all = append(all, overview); overview.HasTable {
-				learners = append(learners, overview)
-			}
-		}
-	}
-	top := func(shifts []Overview, order func(a, b Overview) int) []Overview {
-		slices.SortStableFunc(shifts, order)
-		return append([]Overview{}, shifts[:min(len(shifts), each)]...)
-	}
-	return &Highlights{
-		Shifts: len(all), FirstDay: first, LastDay: last,
-		Worst:      top(all, func(a, b Overview) int { return cmp.Compare(a.NetPerHour, b.NetPerHour) }),
-		Best:       top(all, func(a, b Overview) int { return cmp.Compare(b.NetPerHour, a.NetPerHour) }),
-		Surprising: top(learners, func(a, b Overview) int { return bySize(a.Surprise, b.Surprise) }),
-	}, nil
 }
 
 // A Search describes decisions. What is nil is left open.

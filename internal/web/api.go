@@ -39,13 +39,7 @@ func (s *site) overview(ctx context.Context, q *query) (any, error) {
 	if err := q.check(); err != nil {
 		return nil, err
 	}
-	select {
-	case <-s.history.ready:
-		latest := s.history.latest.Load()
-		return latest, latest.err
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return s.history.await(ctx, 0)
 }
 
 // driver returns one driver's trends up to a day.
@@ -67,8 +61,8 @@ func (s *site) traffic(_ context.Context, q *query) (any, error) {
 	if err := q.check(); err != nil {
 		return nil, err
 	}
-	if p := s.history.prepared.Load(); p != nil && p.traffic[day] != nil {
-		return p.traffic[day], nil
+	if ready := s.history.traffic.Load(); ready != nil && (*ready)[day] != nil {
+		return (*ready)[day], nil
 	}
 	return portrait.CountTraffic(s.log, day)
 }

@@ -30,8 +30,11 @@ func (s *site) highlights(ctx context.Context, q *query) (any, error) {
 	if err := q.check(); err != nil {
 		return nil, err
 	}
-	if p := s.history.prepared.Load(); p != nil && scope.Day == p.highlights.LastDay {
-		return p.highlights, nil
+	if scope.Driver == 0 {
+		// If the replay failed, the days before its fault can still be ranked anew.
+		if ranked, err := s.history.highlights(ctx, scope.Day); err == nil {
+			return ranked, nil
+		}
 	}
 	return s.log.Highlights(ctx, scope, highlightsEach)
 }

@@ -54,6 +54,7 @@ func (s *Server) Exposed() bool { return s.guard.exposed }
 func (s *Server) Show(ctx context.Context, log *replay.Log, path string, live bool) {
 	ctx, s.stop = context.WithCancel(ctx)
 	s.site = newSite(log, path)
+	s.site.history.ranks = true
 	s.site.history.follow(ctx, log, live)
 	s.http = &http.Server{
 		Handler: s.guard.protect(gzhttp.GzipHandler(s.site.routes())), BaseContext: func(net.Listener) context.Context { return ctx },

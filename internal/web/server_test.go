@@ -139,6 +139,23 @@ func TestTheAPIAnswersAsTheCommandLineDoes(t *testing.T) {
 	}
 }
 
+func TestEveryDaysHighlightsAreThoseOfTheCommandLine(t *testing.T) {
+	for _, flags := range [][]string{{"--set", "adoption=0.5"}, {"--policy", "q:pooled=true"}, {"--policy", "stay"}} {
+		log := filepath.Join(t.TempDir(), "live.ridelog")
+		live := start(t, "run", append([]string{"--serve", "--drivers", "40", "--days", "4", "--log", log}, flags...)...)
+		finalOverview(t, live)
+		stored := start(t, "serve", smallLog(t, append([]string{"--days", "4"}, flags...)...))
+		for _, day := range []string{"4", "1", "2", "3"} {
+			want := ridesim[map[string]any](t, "shift", log, "--day", day, "--limit", "6")
+			for _, site := range []string{stored, live} {
+				if got := fetch[map[string]any](t, site+"api/highlights?day="+day); !reflect.DeepEqual(got, want) {
+					t.Errorf("with %v, day %s is %v, want %v", flags, day, got, want)
+				}
+			}
+		}
+	}
+}
+
 func TestRunGoesOnServingAndLetsOthersReadItsLog(t *testing.T) {
 	log := filepath.Join(t.TempDir(), "live.ridelog")
 	site := start(t, "run", "--serve", "--drivers", "20", "--days", "3", "--log", log)
