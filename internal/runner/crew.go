@@ -14,7 +14,7 @@ import (
 
 // driversPerShard sets the default number of shards. Each costs a round trip a
 // tick, which only a large shard earns back.
-const driversPerShard = 100_000
+const driversPerShard = 25_000
 
 func (o Options) shards(drivers, workers int) int {
 	return cmp.Or(o.Shards, max(workers, 1+(drivers-1)/driversPerShard))
