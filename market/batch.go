@@ -37,7 +37,7 @@ func (m *Market) batch() {
 		}
 		t.addStock(event.Zone(z), alike, int32(others))
 	}
-	t.solve(func(request, driver int32) bool { return m.drivers[driver].declined.has(request) })
+	t.solve(func(request, driver int32) bool { return m.hasDeclined(event.Driver(driver), request) })
 	for i := range m.open {
 		switch s := t.take(m.open[i].need); {
 		case s == nil:
@@ -51,8 +51,7 @@ func (m *Market) batch() {
 
 // declinedAnOpenRequest is told the oldest such request, which clears most drivers at once.
 func (m *Market) declinedAnOpenRequest(id event.Driver, oldest int32) bool {
-	declined := &m.drivers[id].declined
-	return declined.above > oldest && slices.ContainsFunc(declined.ids[:], func(request int32) bool {
+	return m.drivers[id].declinedBelow > oldest && slices.ContainsFunc(m.declined[id][:], func(request int32) bool {
 		return request > oldest && m.requests[request-1].Fate == event.Open
 	})
 }

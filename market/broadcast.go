@@ -5,9 +5,9 @@ import "ridesim/event"
 // broadcast shows each open request, oldest first, to the nearest free drivers
 // who have room for it and have not declined it.
 func (m *Market) broadcast() {
-	var room [16]event.Driver
+	var found [16]event.Driver
 	for i := range m.open {
-		for _, id := range m.audience(room[:0], &m.open[i]) {
+		for _, id := range m.audience(found[:0], &m.open[i]) {
 			m.show(i, id)
 		}
 	}
@@ -16,18 +16,21 @@ func (m *Market) broadcast() {
 // audience appends the drivers who will see a request. Within a zone all are
 // equally near, so the search starts at a drawn place in its list.
 func (m *Market) audience(found []event.Driver, r *openRequest) []event.Driver {
-	near, skip := m.near[r.Origin], &m.round.skip[r.Origin]
-	for int(*skip) < len(near) && len(m.withRoom(near[*skip])) == 0 {
+	near, skip, room := m.near[r.Origin], &m.round.skip[r.Origin], m.round.room
+	for int(*skip) < len(near) && room[near[*skip]] == 0 {
 		*skip++
 	}
 	for _, z := range near[*skip:] {
+		if room[z] == 0 {
+			continue
+		}
 		list := m.withRoom(z)
 		at := 0
 		if len(list) > 1 {
 			at = r.key.With(drawAudience).With(int(m.now)<<16 | int(z)).Below(len(list))
 		}
 		for range list {
-			if id := list[at]; !m.drivers[id].declined.has(r.id) {
+			if id := list[at]; !m.hasDeclined(id, r.id) {
 				if found = append(found, id); len(found) == m.ShownTo {
 					return found
 				}

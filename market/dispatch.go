@@ -22,6 +22,9 @@ func (w *World) prepareDispatch() {
 
 // dispatch makes this round's offers.
 func (m *Market) dispatch() {
+	for z, free := range m.free {
+		m.round.room[z] = int32(len(free))
+	}
 	if m.pickups != nil {
 		m.batch()
 	} else {

@@ -17,23 +17,26 @@ type driver struct {
 	turn          int32
 	due, shiftEnd event.Time
 	last          event.Outcome
-	declined      memory
+	// declines counts the requests that she has declined, and none is from declinedBelow on.
+	declines, declinedBelow int32
+
+	_ [8]byte // so that each fills one cache line
 }
 
 const notFree = -1
 
-// A memory holds the latest requests that a driver declined, which she is not shown again.
-type memory struct {
-	above int32 // no request from here on is among them
-	next  uint8
-	ids   [16]int32 // each plus 1
+// A memory holds the latest requests that a driver declined, each plus 1. She is not shown them again.
+type memory [16]int32
+
+func (m *Market) decline(id event.Driver, request int32) {
+	d := &m.drivers[id]
+	m.declined[id][uint32(d.declines)%uint32(len(memory{}))] = request + 1
+	d.declines, d.declinedBelow = d.declines+1, max(d.declinedBelow, request+1)
 }
 
-func (m *memory) add(id int32) {
-	m.ids[int(m.next)%len(m.ids)], m.next, m.above = id+1, m.next+1, max(m.above, id+1)
+func (m *Market) hasDeclined(id event.Driver, request int32) bool {
+	return request < m.drivers[id].declinedBelow && slices.Contains(m.declined[id][:], request+1)
 }
-
-func (m *memory) has(id int32) bool { return id < m.above && slices.Contains(m.ids[:], id+1) }
 
 // wakeAt makes a driver due at the first tick that is after now and not before t.
 func (m *Market) wakeAt(id event.Driver, t event.Time) {

@@ -23,10 +23,11 @@ type Market struct {
 	requests []event.Request // of the riders who have asked so far
 	open     []openRequest   // oldest first
 
-	drivers []driver
-	working int              // drivers whose shift has not ended
-	free    [][]event.Driver // by zone
-	alarms  [][]event.Driver // by tick; an entry is stale if the driver is not due then
+	drivers  []driver
+	declined []memory         // by driver
+	working  int              // drivers whose shift has not ended
+	free     [][]event.Driver // by zone
+	alarms   [][]event.Driver // by tick; an entry is stale if the driver is not due then
 
 	round round
 	heat  heatMaps
@@ -35,7 +36,9 @@ type Market struct {
 // New returns a market that can run any of the world's days, one after another.
 func New(w *World) *Market {
 	zones := w.City.Zones()
-	return &Market{World: w, drivers: make([]driver, w.Drivers), free: make([][]event.Driver, zones), round: newRound(zones)}
+	return &Market{
+		World: w, drivers: make([]driver, w.Drivers), declined: make([]memory, w.Drivers), free: make([][]event.Driver, zones), round: newRound(zones),
+	}
 }
 
 // Open starts a day, with every driver at home. What happens on it depends on
@@ -48,6 +51,7 @@ func (m *Market) Open(date event.Date) {
 	m.riders, m.requests, m.open = m.riders[:0], m.requests[:0], m.open[:0]
 	m.drawRiders(0)
 	m.heat = heatMaps{}
+	clear(m.declined)
 	for _, lists := range [...][][]event.Driver{m.free, m.alarms} {
 		for i := range lists {
 			lists[i] = lists[i][:0]
@@ -128,7 +132,8 @@ func (m *Market) Requests() []event.Request { return m.requests }
 func (m *Market) Clone() *Market {
 	c := *m
 	c.riders, c.requests, c.open = slices.Clone(m.riders), slices.Clone(m.requests), slices.Clone(m.open)
-	c.drivers, c.free, c.alarms = slices.Clone(m.drivers), cloneLists(m.free), cloneLists(m.alarms)
+	c.drivers, c.declined = slices.Clone(m.drivers), slices.Clone(m.declined)
+	c.free, c.alarms = cloneLists(m.free), cloneLists(m.alarms)
 	c.round, c.heat.maps = m.round.clone(), slices.Clip(m.heat.maps)
 	return &c
 }

@@ -10,8 +10,8 @@ import (
 type round struct {
 	turns  []event.Turn
 	slates []slate // by turn
-	// full counts, by zone, the free drivers who can see no more offers. They are last in its list.
-	full []int32
+	// room counts, by zone, the free drivers who can see another offer. They are first in its list.
+	room []int32
 	// skip counts, by origin, the nearest zones known to have nobody with room.
 	skip []int32
 	// transport is scratch space.
@@ -25,11 +25,10 @@ type slate struct {
 	open   [event.MaxOffers]int32 // each offer's index among the open requests
 }
 
-func newRound(zones int) round { return round{full: make([]int32, zones), skip: make([]int32, zones)} }
+func newRound(zones int) round { return round{room: make([]int32, zones), skip: make([]int32, zones)} }
 
 func (r *round) begin() {
 	r.slates = r.slates[:0]
-	clear(r.full)
 	clear(r.skip)
 }
 
@@ -40,7 +39,7 @@ func (r *round) attachOffers() {
 }
 
 func (r *round) clone() round {
-	c := newRound(len(r.full))
+	c := newRound(len(r.room))
 	c.turns, c.slates = slices.Clone(r.turns), slices.Clone(r.slates)
 	c.attachOffers()
 	return c
@@ -48,7 +47,7 @@ func (r *round) clone() round {
 
 // withRoom returns a zone's free drivers who can see another offer.
 func (m *Market) withRoom(z event.Zone) []event.Driver {
-	return m.free[z][:len(m.free[z])-int(m.round.full[z])]
+	return m.free[z][:m.round.room[z]]
 }
 
 // show offers an open request to a free driver who has room for it.
@@ -60,8 +59,8 @@ func (m *Market) show(open int, id event.Driver) {
 	s := &m.round.slates[d.turn-1]
 	s.offers[s.count], s.open[s.count], r.shown = r.Offer, int32(open), true
 	if s.count++; int(s.count) == m.MaxOffers {
-		m.swapFree(d, len(m.withRoom(d.zone))-1)
-		m.round.full[d.zone]++
+		m.round.room[d.zone]--
+		m.swapFree(d, int(m.round.room[d.zone]))
 	}
 }
 
@@ -69,6 +68,12 @@ func (m *Market) show(open int, id event.Driver) {
 // is much quicker than appending a literal, which is built aside and copied.
 func extend[T any](list *[]T) *T {
 	var zero T
-	*list = append(*list, zero)
-	return &(*list)[len(*list)-1]
+	n := len(*list)
+	if n == cap(*list) {
+		*list = slices.Grow(*list, 1)
+	}
+	*list = (*list)[:n+1]
+	item := &(*list)[n]
+	*item = zero
+	return item
 }

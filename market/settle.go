@@ -19,7 +19,7 @@ func (m *Market) settle(turn *event.Turn, s *slate, action event.Action) {
 	d.turn = 0
 	if action.Verb != event.Take {
 		for _, open := range s.open[:s.count] {
-			d.declined.add(m.open[open].id)
+			m.decline(id, m.open[open].id)
 		}
 	}
 	switch action.Verb {
