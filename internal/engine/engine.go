@@ -44,8 +44,8 @@ type Engine struct {
 	pools     *drivers.Fleet
 	decisions []event.Decision
 	report    Report
-	recorded  []event.Time // by driver: her latest step
-	warmth    int64        // keeps the compiler from dropping early reads
+	recorder  recorder
+	warmth    int64 // keeps the compiler from dropping early reads
 }
 
 // A lane is a shard with its part of the current tick.
@@ -69,7 +69,7 @@ type Report struct {
 func New(s Setup, shards []Shard) (*Engine, error) {
 	pools, err := drivers.NewFleet(s.World.City.Map, s.Plan, s.Plan.Everyone())
 	n := s.Plan.Drivers()
-	e := &Engine{Setup: s, market: market.New(s.World), pools: pools, recorded: make([]event.Time, n)}
+	e := &Engine{Setup: s, market: market.New(s.World), pools: pools, recorder: newRecorder(n)}
 	e.report = Report{Day: event.Day{Tapes: make([]event.Tape, n)}, Work: make([]event.Work, n)}
 	for _, shard := range shards {
 		e.lanes = append(e.lanes, lane{Shard: shard, drivers: shard.Drivers()})
@@ -102,6 +102,7 @@ func (e *Engine) Day(ctx context.Context, number int) (*Report, error) {
 		e.record(turns)
 	}
 	r := &e.report
+	e.recorder.cut(r.Tapes)
 	r.Heat, r.Requests = e.market.Heat(), e.market.Requests()
 	r.Totals = event.Totals{Funnel: event.Count(r.Requests)}
 	for _, w := range r.Work {
@@ -113,11 +114,8 @@ func (e *Engine) Day(ctx context.Context, number int) (*Report, error) {
 func (e *Engine) dawn(number int) {
 	r := &e.report
 	r.Number, r.Date = number, e.Start+event.Date(number-1)
-	for i := range r.Tapes {
-		r.Tapes[i] = r.Tapes[i][:0]
-	}
 	clear(r.Work)
-	clear(e.recorded)
+	e.recorder.reset()
 	for i := range e.lanes {
 		tick := &e.lanes[i].tick
 		tick.Day, tick.Date, tick.HeatFrom, tick.Heat = number, r.Date, 0, nil
@@ -184,18 +182,15 @@ func (e *Engine) laneOf(id event.Driver) *lane {
 }
 
 func (e *Engine) record(turns []event.Turn) {
-	r := &e.report
-	// Reading first what the steps will be written to lets the cache misses overlap.
+	e.recorder.add(turns, e.decisions)
+	// Reading the sums first lets their cache misses overlap.
+	work, warmth := e.report.Work, e.warmth
 	for i := range turns {
-		id := turns[i].Driver
-		if tape := r.Tapes[id]; len(tape) > 0 {
-			e.warmth += int64(tape[len(tape)-1]) + r.Work[id].Fare + r.Work[id].Explored + int64(e.recorded[id])
-		}
+		w := &work[turns[i].Driver]
+		warmth += w.Fare + w.Explored
 	}
+	e.warmth = warmth
 	for i := range turns {
-		turn, id := &turns[i], turns[i].Driver
-		r.Tapes[id] = r.Tapes[id].Append(turn.Time-e.recorded[id], turn, &e.decisions[i])
-		r.Work[id].AddStep(turn, &e.decisions[i])
-		e.recorded[id] = turn.Time
+		work[turns[i].Driver].AddStep(&turns[i], &e.decisions[i])
 	}
 }
