@@ -30,9 +30,16 @@ type Fleet struct {
 	date event.Date
 	key  exact.Key
 	heat []event.Heat
+	// traffic is that of the latest turn, which a tick's turns share.
+	traffic traffic
 	// views are reused from turn to turn.
 	views  [batch]View
 	warmer learner.Warmer
+}
+
+type traffic struct {
+	at               event.Time
+	minutesPerSecond float64
 }
 
 // A driver is one driver's mind.
@@ -67,7 +74,7 @@ func (f *Fleet) driver(id event.Driver) *driver { return &f.drivers[id-f.First] 
 
 // Dawn starts a day with the heat maps known so far: all of them, to relive it.
 func (f *Fleet) Dawn(day int, date event.Date, heat []event.Heat) {
-	f.day, f.date, f.heat = day, date, heat
+	f.day, f.date, f.heat, f.traffic = day, date, heat, traffic{}
 	f.key = exact.NewKey(f.Plan.Seed, "drivers").With(int(date))
 	for _, g := range f.groups {
 		g.outlooks.ready = g.outlooks.ready[:0]

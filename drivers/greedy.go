@@ -19,6 +19,9 @@ func init() {
 // seesEverything is all that a view holds.
 const seesEverything = "offers, heat map, place, clock, home, shift end"
 
+// homeTime is the minutes before her shift ends from which she considers driving straight home.
+const homeTime = 120
+
 // greedy scores an offer by its own net money per minute, and waiting or moving
 // by that of the typical ride which would follow. She looks no further.
 type greedy struct {
@@ -30,6 +33,8 @@ type greedy struct {
 	HomeWorth   float64 `toml:"home_worth" json:"home_worth" min:"0" max:"5" doc:"the price of a minute of the drive home, as a share of what a minute of a typical ride pays, with no other driver near"`
 	Courtesy    float64 `toml:"courtesy" json:"courtesy" min:"0" max:"5" doc:"what that share rises by in a crowd, where another driver will take any ride that she leaves"`
 }
+
+func (*greedy) Moves(v *View) (usual, home bool) { return true, v.MinutesLeft() < homeTime }
 
 func (g *greedy) Decide(v *View) event.Decision {
 	outlook, left := v.Outlook(&g.Smoothing), v.MinutesLeft()

@@ -14,6 +14,7 @@ type Smoothing struct {
 	DemandHalfLife float64 `toml:"demand_half_life" json:"demand_half_life" min:"0.1" max:"1440" doc:"minutes in which past requests on the heat map lose half their weight"`
 	SupplyHalfLife float64 `toml:"supply_half_life" json:"supply_half_life" min:"0.1" max:"1440" doc:"the same for free drivers"`
 	ReachMinutes   float64 `toml:"reach_minutes" json:"reach_minutes" min:"0" max:"240" doc:"a nearby zone's counts weigh less with the drive to it, and nothing from this far"`
+	Trend          float64 `toml:"trend" json:"trend" min:"0" max:"4" doc:"each zone's requests are scaled by the whole city's latest over its smoothed, to this power"`
 }
 
 // DefaultSmoothing returns the smoothing that the built-in policies start from.
@@ -28,10 +29,18 @@ const (
 	leastDemand, leastSupply = 1.0 / (24 * 60), 1e-6
 	// herself is what she adds to the drivers around a zone by waiting there.
 	herself = 0.4
+	// fewRequests is added to both sides of a trend, which small counts would otherwise fling about.
+	fewRequests = 5
 )
 
 // An Outlook is what the day's heat maps say, as of one of them.
 type Outlook struct {
+	// Busy rises from 0 toward 1 as the whole city's new requests come to outnumber its free drivers.
+	Busy float64
+
+	// requests is the whole city's on a map, smoothed over time, and trend scales each zone's.
+	requests, trend float32
+
 	zones  []zoneOutlook
 	around []Prospect // by zone; zero until someone asks
 	near   [][nearZones]neighbour
@@ -86,6 +95,7 @@ func (o *Outlook) gather(z event.Zone) Prospect {
 		demand += float32(n.weight * other.demand)
 		supply += float32(n.weight * other.supply)
 	}
+	demand *= o.trend
 	o.around[z] = Prospect{demand, (supply + herself) / demand}
 	return o.around[z]
 }
@@ -128,28 +138,34 @@ func (o *outlooks) extend(m *city.Map, s *Smoothing, heat []event.Heat) {
 		o.ready = slices.Grow(o.ready, 1)[:index+1]
 		next := &o.ready[index]
 		if next.zones == nil {
-			*next = Outlook{make([]zoneOutlook, m.Zones()), make([]Prospect, m.Zones()), o.near}
+			*next = Outlook{zones: make([]zoneOutlook, m.Zones()), around: make([]Prospect, m.Zones()), near: o.near}
 		}
 		clear(next.around)
 		if index == 0 {
+			next.requests = 0
 			for z := range next.zones {
 				next.zones[z] = zoneOutlook{demand: leastDemand}
 			}
 		}
-		o.smooth(next, o.ready[max(index-1, 0)].zones, &heat[index])
+		o.smooth(next, &o.ready[max(index-1, 0)], &heat[index], s.Trend)
 	}
 }
 
 // smooth folds a heat map into the counts before it.
-func (o *outlooks) smooth(next *Outlook, before []zoneOutlook, h *event.Heat) {
+func (o *outlooks) smooth(next *Outlook, earlier *Outlook, h *event.Heat, trend float64) {
 	const perMinute = float32(event.Minute) / float32(event.HeatInterval)
-	demandKeep, supplyKeep := o.demandKeep, o.supplyKeep
+	demandKeep, supplyKeep, before := o.demandKeep, o.supplyKeep, earlier.zones
+	var requests, free int32
 	for z := range next.zones {
+		requests, free = requests+h.Requests[z], free+h.Free[z]
 		demand, supply := float32(float32(h.Requests[z])*perMinute)+leastDemand, float32(h.Free[z])+leastSupply
 		demand = float32(demandKeep*before[z].demand) + float32((1-demandKeep)*demand)
 		supply = float32(supplyKeep*before[z].supply) + float32((1-supplyKeep)*supply)
 		next.zones[z] = zoneOutlook{demand: demand, supply: supply}
 	}
+	next.Busy = float64(requests+1) / float64(requests+free+2)
+	next.requests = float32(demandKeep*earlier.requests) + float32((1-demandKeep)*float32(requests))
+	next.trend = float32(exact.Exp(trend * exact.Log(float64((float32(requests)+fewRequests)/(next.requests+fewRequests)))))
 }
 
 // surroundings returns each zone, then those nearest to it, with their weights. Unused places weigh nothing.

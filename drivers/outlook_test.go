@@ -35,7 +35,20 @@ func slowProspect(m *city.Map, s Smoothing, heat []event.Heat, zone event.Zone) 
 			supply += weight(z) * share(len(heat)-1-i, s.SupplyHalfLife) * float64(h.Free[z])
 		}
 	}
+	var latest, smoothed float64
+	for i, h := range heat {
+		latest = float64(sum(h.Requests))
+		smoothed += share(len(heat)-1-i, s.DemandHalfLife) * latest
+	}
+	demand *= math.Pow((latest+fewRequests)/(smoothed+fewRequests), s.Trend)
 	return demand, supply / demand
+}
+
+func sum(counts []int32) (total int32) {
+	for _, n := range counts {
+		total += n
+	}
+	return total
 }
 
 func TestOutlooksMatchASlowSum(t *testing.T) {
@@ -44,7 +57,7 @@ func TestOutlooksMatchASlowSum(t *testing.T) {
 		t.Fatal(err)
 	}
 	random := rand.New(rand.NewPCG(1, 2))
-	for _, s := range []Smoothing{DefaultSmoothing(), {0.1, 0.1, 0}, {1440, 1440, 240}} {
+	for _, s := range []Smoothing{DefaultSmoothing(), {0.1, 0.1, 0, 1}, {1440, 1440, 240, 2}, {60, 6, 22, 1.5}} {
 		var o outlooks
 		for day := range 2 { // the second uses the memory of the first
 			heat := make([]event.Heat, 30)
@@ -57,6 +70,10 @@ func TestOutlooksMatchASlowSum(t *testing.T) {
 			o.ready = o.ready[:0]
 			for _, index := range []int{0, 12, 29, 5} {
 				o.extend(m, &s, heat[:index+1])
+				requests, free := float64(sum(heat[index].Requests)), float64(sum(heat[index].Free))
+				if got, want := o.ready[index].Busy, (requests+1)/(requests+free+2); got != want {
+					t.Fatalf("day %d, map %d: the city is %v busy, want %v", day, index, got, want)
+				}
 				for zone := event.Zone(4); int(zone) < m.Zones(); zone += 20 {
 					got := o.ready[index].Around(zone)
 					demand, wait := slowProspect(m, s, heat[:index+1], zone)

@@ -142,6 +142,7 @@ type group struct {
 	members Range
 	policy  Policy
 	learner Learner         // the policy, if it learns
+	router  Router          // the policy, if it picks its moves
 	missing error           // why there is no policy
 	method  *learner.Method // nil unless the policy learns
 	pool    *learner.Table  // nil unless the table is pooled
@@ -152,7 +153,8 @@ type group struct {
 func (f *Fleet) newGroup(index int) (*group, error) {
 	spec := f.Plan.Groups[index]
 	g := &group{fleet: f, members: f.Plan.Members(index)}
-	if g.policy, g.missing = spec.Build(); !spec.Learns {
+	g.policy, g.missing = spec.Build()
+	if g.router, _ = g.policy.(Router); !spec.Learns {
 		return g, nil
 	}
 	l, ok := g.policy.(Learner)
@@ -160,8 +162,8 @@ func (f *Fleet) newGroup(index int) (*group, error) {
 		return nil, fmt.Errorf("policy %s learns, and only a program that has its code can rebuild its tables", spec.Policy)
 	}
 	g.learner = l
-	shape := learner.Shape{StartingRate: f.Plan.StartingRate}
-	shape.Cells, shape.Parts = l.Layout(f.Map)
+	shape := l.Layout(f.Map)
+	shape.StartingRate = f.Plan.StartingRate
 	if l.Learning().Pooled {
 		shape.Sharers = spec.Drivers
 	}

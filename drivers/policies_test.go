@@ -2,6 +2,7 @@ package drivers
 
 import (
 	"math"
+	"slices"
 	"testing"
 
 	"ridesim/event"
@@ -22,6 +23,12 @@ func crowded(h *event.Heat) {
 	}
 }
 
+func rushHour(h *event.Heat) {
+	for z := range h.Free {
+		h.Requests[z], h.Free[z] = 8, 0
+	}
+}
+
 func surgeInTheWest(h *event.Heat) {
 	h.Surge = []int32{100, 100, 100, 100, 100, 900, 100, 100, 100, 100, 100, 100}
 }
@@ -36,8 +43,15 @@ func TestDecisions(t *testing.T) {
 		lastRide     = scene{left: 20 * event.Minute, offers: offers(ride(10, 150), ride(2, 140))}
 		lastButOne   = scene{left: 70 * event.Minute, offers: lastRide.offers}
 		lastMinutes  = scene{left: 8 * event.Minute, heat: crowded}
+		lastHalfHour = scene{left: 30 * event.Minute, heat: crowded}
 		surge        = scene{heat: surgeInTheWest}
+		farPickup    = []event.Offer{{Origin: 8, Destination: 11, Pay: event.ToMoney(170)}}
 	)
+	trained := func(s scene) scene {
+		s.trained = true
+		return s
+	}
+	const selfish = `{"courtesy":0}`
 	for _, c := range []struct {
 		policy, settings, does string
 		scene
@@ -59,22 +73,57 @@ func TestDecisions(t *testing.T) {
 		{"greedy", "{}", "ignores where a ride ends", eastOrWest, takes(0)},
 		{"greedy", "{}", "counts the drive home after her last ride", lastRide, takes(1)},
 		{"greedy", "{}", "and no earlier", lastButOne, takes(0)},
-		{"greedy", "{}", "starts home when no ride will come", lastMinutes, goesTo(5)},
+		{"greedy", "{}", "starts home when no ride will come", lastMinutes, goesTo(0)},
 		{"greedy", "{}", "follows a high surge", surge, goesTo(5)},
 
-		{"q", "{}", "stays where all is alike", scene{}, waits},
-		{"q", "{}", "declines a poor offer", poorOffer, waits},
-		{"q", "{}", "moves to a shorter wait", busyEast, goesTo(7)},
-		{"q", "{}", "rides to a shorter wait", eastOrWest, takes(1)},
-		{"q", "{}", "counts the drive home after her last ride", lastRide, takes(1)},
-		{"q", "{}", "and before it", lastButOne, takes(1)},
-		{"q", "{}", "starts home when no ride will come", lastMinutes, goesTo(5)},
-		{"q", "{}", "follows a high surge", surge, goesTo(5)},
-		{"q", `{"zones_only":true}`, "takes any offer", poorOffer, takes(0)},
-		{"q", `{"zones_only":true}`, "still moves", busyEast, goesTo(7)},
+		{"q", selfish, "stays where all is alike", trained(scene{}), waits},
+		{"q", selfish, "declines a poor offer", poorOffer, waits},
+		{"q", selfish, "sees nothing in a shorter wait until she has learned", busyEast, waits},
+		{"q", selfish, "then moves to it", trained(busyEast), goesTo(7)},
+		{"q", selfish, "ignores where a ride ends until she has learned", eastOrWest, takes(0)},
+		{"q", selfish, "then rides to a shorter wait", trained(eastOrWest), takes(1)},
+		{"q", selfish, "counts the drive home after her last ride", lastRide, takes(1)},
+		{"q", selfish, "follows a high surge", surge, goesTo(5)},
+		{"q", selfish, "fetches a far rider in a busy city", scene{heat: rushHour, offers: farPickup}, takes(0)},
+		{"q", selfish, "waits out her shift in a crowd", lastHalfHour, waits},
+		{"q", "{}", "stays where all is alike", trained(scene{}), waits},
+		{"q", "{}", "moves to a shorter wait", trained(busyEast), goesTo(7)},
+		{"q", "{}", "leaves a far rider in a busy city to another", scene{heat: rushHour, offers: farPickup}, waits},
+		{"q", "{}", "but fetches her in a quiet one", scene{heat: crowded, offers: farPickup}, takes(0)},
+		{"q", "{}", "rides toward home before her last ride", lastButOne, takes(1)},
+		{"q", "{}", "goes home early from a crowd", lastHalfHour, goesTo(0)},
+		{"q", `{"zones_only":true}`, "takes any offer", scene{heat: rushHour, offers: farPickup}, takes(0)},
+		{"q", `{"zones_only":true}`, "still moves", trained(busyEast), goesTo(7)},
 	} {
 		if got := c.play(t, streetFleet(t, c.policy, c.settings, 1), 0); got.Action != c.want || got.Probability != 1 {
 			t.Errorf("%s %s %s: got %+v, want %+v for certain", c.policy, c.settings, c.does, got, c.want)
+		}
+	}
+}
+
+func TestWhichMovesArePutBeforeEachPolicy(t *testing.T) {
+	offer, late := []event.Offer{ride(10, 100)}, 100*event.Minute
+	for _, c := range []struct {
+		policy string
+		scene
+		want []event.Action
+	}{
+		{"q", scene{}, []event.Action{waits, goesTo(5), goesTo(7)}},
+		{"q", scene{offers: offer}, []event.Action{waits, takes(0)}},
+		{"q", scene{offers: offer, left: late}, []event.Action{waits, goesTo(0), takes(0)}},
+		{"greedy", scene{offers: offer, left: late}, []event.Action{waits, goesTo(5), goesTo(7), goesTo(0), takes(0)}},
+		{"q-textbook", scene{left: late}, []event.Action{waits, goesTo(5), goesTo(7)}},
+	} {
+		var got []event.Action
+		f := streetFleet(t, c.policy, "{}", 1)
+		f.OnTurn = func(v *View, _ int) {
+			got = nil
+			for _, o := range v.Options {
+				got = append(got, o.Action)
+			}
+		}
+		if c.play(t, f, 0); !slices.Equal(got, c.want) {
+			t.Errorf("%s in %+v has options %v, want %v", c.policy, c.scene, got, c.want)
 		}
 	}
 }
@@ -131,21 +180,20 @@ func TestQLearnsWhatTheHeatMapDoesNotShow(t *testing.T) {
 
 func TestQCellsSayWhatTheyStandFor(t *testing.T) {
 	m, p := streetMap(), &q{}
+	cells := p.Layout(m).Cells
 	for cell, want := range map[int32]string{
+		priceCell:                           "the price of waiting, by the heat map",
 		waitCell(waiting, doublings(1)):     "waiting where the heat map's wait is under 2.5 min",
 		waitCell(riding, doublings(10)):     "ending a ride where the heat map's wait is 7.5–17.5 min",
 		waitCell(declining, doublings(999)): "declining where the heat map's wait is over 157.5 min",
-		homeCell(70, 20):                    "being 15–30 min from home with 60–135 min left",
-		homeCell(900, 900):                  "being over 60 min from home with over 240 min left",
-		regionCell(m, 6, noon.Minutes()):    "being around Zone 6, 10:00–13:00",
-		regionCell(m, 0, 1500):              "being around Zone 1, 01:00–04:00",
-		zoneCell(m, 11):                     "being in Zone 11",
+		p.regionCell(6, noon.Minutes()):     "being around Zone 6, 10:00–13:00",
+		p.regionCell(0, 1500):               "being around Zone 1, 01:00–04:00",
+		p.zoneCell(11):                      "being in Zone 11",
 	} {
 		if got := p.CellName(m, int(cell)); got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
 	}
-	cells, _ := p.Layout(m)
 	names := map[string]bool{}
 	for cell := range cells {
 		names[p.CellName(m, cell)] = true

@@ -34,13 +34,22 @@ type Learner interface {
 	Policy
 	// Estimate says how her table values each of the view's options, in estimates
 	// that start as zeros. It returns false to leave the turn to Decide instead.
+	// An estimate must not depend on which other options are listed.
 	Estimate(v *View, estimates []learner.Estimate) bool
 	// Learning returns how the table learns.
 	Learning() learner.Settings
-	// Layout returns the table's size, and how many cells each estimate sums.
-	Layout(m *city.Map) (cells, parts int)
+	// Layout returns the table's Cells and Parts, and whether it is Priced.
+	Layout(m *city.Map) learner.Shape
 	// CellName says what a cell stands for, in a few words.
 	CellName(m *city.Map, cell int) string
+}
+
+// A Router is a policy that says which moves are among its options, at a turn
+// that asks where she wants to be. Others get the map's moves.
+type Router interface {
+	Policy
+	// Moves sees a view that has no options yet.
+	Moves(v *View) (usual, home bool)
 }
 
 // A Kind is a policy as users name it.

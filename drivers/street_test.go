@@ -1,8 +1,10 @@
 package drivers
 
 import (
+	"encoding/binary"
 	"encoding/json"
 	"fmt"
+	"math"
 	"testing"
 
 	"ridesim/city"
@@ -39,6 +41,8 @@ type scene struct {
 	offers []event.Offer
 	// heat changes the map that has stood since dawn: a request and a free driver in each zone.
 	heat func(h *event.Heat)
+	// trained gives a driver of policy q the price of waiting that those in Bengaluru learn.
+	trained bool
 }
 
 const (
@@ -87,10 +91,23 @@ func (s scene) play(t *testing.T, f *Fleet, id event.Driver) event.Decision {
 	if s.left == 0 {
 		s.left = 6 * event.Hour
 	}
+	if s.trained {
+		teachPrice(t, f, id, -18)
+	}
 	f.Plan.FreezeFromDay = 1
 	f.Dawn(1, 0, s.maps())
 	decide(t, f, event.Turn{Driver: id, Time: noon - event.Hour, Stage: event.Starting, ShiftEnd: noon + s.left})
 	return decide(t, f, event.Turn{Driver: id, Time: noon, Stage: event.Free, Zone: here, Offers: s.offers})
+}
+
+// teachPrice gives a driver a table that holds nothing but a price of waiting.
+func teachPrice(t *testing.T, f *Fleet, id event.Driver, price float64) {
+	t.Helper()
+	const visits = 100
+	stored := binary.LittleEndian.AppendUint64(append(f.Table(id).Append(nil), priceCell, visits), math.Float64bits(price))
+	if err := f.loadTable(id, stored); err != nil {
+		t.Fatal(err)
+	}
 }
 
 func ride(to event.Zone, pay float64) event.Offer {

@@ -92,7 +92,8 @@ func (f *Fleet) loadTable(owner event.Driver, data []byte) (err error) {
 // An Appraisal is one entry of Q(zone, time, action).
 type Appraisal struct {
 	Option
-	Value float64
+	// Value is what she believes, and Courtesy what her policy adds to it when she chooses, against waiting.
+	Value, Courtesy float64
 	// Visits counts the updates of the least visited cell behind the value.
 	Visits int
 }
@@ -106,10 +107,10 @@ func (f *Fleet) Appraise(id event.Driver, zone event.Zone, at event.Time) (row [
 		return nil
 	}
 	v := &f.views[0]
-	f.look(v, &event.Turn{Driver: id, Time: at, Stage: event.Free, Zone: zone}, nil)
+	f.look(v, &event.Turn{Driver: id, Time: at, Stage: event.Free, Zone: zone}, nil, false)
 	for i := range v.menu.Options {
-		e := &v.menu.Options[i]
-		row = append(row, Appraisal{v.Options[i], d.agent.Value(d.agent.Table, e), d.agent.Evidence(d.agent.Table, e)})
+		a, e := &d.agent, &v.menu.Options[i]
+		row = append(row, Appraisal{v.Options[i], v.Value(i), a.Bias(a.Table, e) - a.Bias(a.Table, &v.menu.Options[0]), a.Evidence(a.Table, e)})
 	}
 	return row
 }

@@ -2,6 +2,7 @@ package drivers
 
 import (
 	"fmt"
+	"slices"
 
 	"ridesim/city"
 	"ridesim/event"
@@ -34,11 +35,11 @@ func (t *textbook) Learning() learner.Settings { return t.Settings }
 
 func (t *textbook) slots() int { return (24 + t.SlotHours - 1) / t.SlotHours }
 
-func (t *textbook) Layout(m *city.Map) (cells, parts int) {
+func (t *textbook) Layout(m *city.Map) learner.Shape {
 	for _, moves := range m.Moves {
 		t.actions = max(t.actions, 1+len(moves))
 	}
-	return m.Zones() * t.slots() * t.actions, 1
+	return learner.Shape{Cells: m.Zones() * t.slots() * t.actions, Parts: 1}
 }
 
 func (t *textbook) Decide(v *View) event.Decision { return v.BestOffer() }
@@ -48,9 +49,11 @@ func (t *textbook) Estimate(v *View, estimates []learner.Estimate) bool {
 		return false
 	}
 	state := int(v.Zone)*t.slots() + v.Time.ClockHour()/t.SlotHours
-	// A forced move beyond the map's has no cell, and keeps its estimate of zero.
-	for action := range min(len(estimates), 1+len(v.Map.Moves[v.Zone])) {
-		estimates[action] = learner.Cell(state*t.actions + action)
+	for i, o := range v.Options {
+		// A forced move beyond the map's has no cell, and keeps its estimate of zero.
+		if action := 1 + slices.Index(v.Map.Moves[v.Zone], o.To); action > 0 || o.Verb == event.Wait {
+			estimates[i] = learner.Cell(state*t.actions + action)
+		}
 	}
 	return true
 }

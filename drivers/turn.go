@@ -28,13 +28,18 @@ func (f *Fleet) Answer(tick *event.Tick, decisions []event.Decision) error {
 		for i := range turns {
 			f.warmer.Agent(&f.driver(turns[i].Driver).agent)
 		}
+		views := f.views[:len(turns)]
 		for i := range turns {
-			f.prepare(&f.views[i], &turns[i], nil, false)
-			f.warmer.Note(f.views[i].agent, &f.views[i].menu)
+			f.warmer.Update(&f.driver(turns[i].Driver).agent)
 		}
-		f.warmer.Read()
 		for i := range turns {
-			if err := f.conclude(&f.views[i], nil, &decisions[i]); err != nil {
+			f.prepare(&views[i], &turns[i], nil, false)
+		}
+		for i := range views {
+			views[i].score()
+		}
+		for i := range turns {
+			if err := f.conclude(&views[i], nil, &decisions[i]); err != nil {
 				return err
 			}
 		}
@@ -81,6 +86,7 @@ func (f *Fleet) answer(t *event.Turn, forced *event.Action, reliving bool, d *ev
 		return err
 	}
 	f.prepare(&f.views[0], t, forced, reliving)
+	f.views[0].score()
 	return f.conclude(&f.views[0], forced, d)
 }
 
@@ -95,12 +101,13 @@ func (f *Fleet) admit(t *event.Turn, forced *event.Action) error {
 	return f.driver(t.Driver).group.missing
 }
 
-// prepare does the part of a turn that reads no table.
+// prepare learns from a turn's news, and fills its view.
 func (f *Fleet) prepare(v *View, t *event.Turn, forced *event.Action, reliving bool) {
 	if t.Stage == event.Starting {
 		f.begin(t, reliving)
 	}
-	f.look(v, t, forced)
+	f.driver(t.Driver).hear(t)
+	f.look(v, t, forced, reliving && f.OnTurn == nil)
 }
 
 func (f *Fleet) begin(t *event.Turn, reliving bool) {
@@ -117,24 +124,27 @@ func (f *Fleet) begin(t *event.Turn, reliving bool) {
 	d.agent.Begin(mode)
 }
 
-// look fills a view for a turn, with her learner's estimates if it has a say.
-func (f *Fleet) look(v *View, t *event.Turn, forced *event.Action) {
+// look fills a view for a turn, with her learner's estimates if it has a say. If
+// only learning is at stake, it leaves out the options that no update would read.
+func (f *Fleet) look(v *View, t *event.Turn, forced *event.Action, learningOnly bool) {
 	d := f.driver(t.Driver)
 	v.Turn, v.group, v.agent, v.menu.Options = t, d.group, &d.agent, v.menu.Options[:0]
 	if t.Stage == event.Ending {
 		return
 	}
 	v.Map, v.Date, v.Home, v.Until, v.Heat = f.Map, f.date, d.home, d.until, &f.heat[heatIndex(t.Time)]
-	v.minutesPerSecond = float64(f.Map.Pace(f.date, t.Time).Slowed(v.Heat.Slowdown)) * (1.0 / 60 / 1000)
-	v.costPerMetre = f.Plan.CostPerKm * (1.0 / 1000)
+	if f.traffic.at != t.Time || f.traffic.minutesPerSecond == 0 {
+		f.traffic = traffic{t.Time, float64(f.Map.Pace(f.date, t.Time).Slowed(v.Heat.Slowdown)) * (1.0 / 60 / 1000)}
+	}
+	v.minutesPerSecond, v.costPerMetre = f.traffic.minutesPerSecond, f.Plan.CostPerKm*(1.0/1000)
 	v.homeward = f.inbound[int(d.home)*f.Map.Zones():]
 	v.key = f.key.With(int(t.Driver)<<32 | int(t.Time))
-	if t.Stage == event.Offered {
-		v.listOptions(nil)
+	if learningOnly && !d.agent.Weighs() {
+		v.Options = v.Options[:0]
 	} else {
-		v.listOptions(f.moves[t.Zone])
+		v.listOptions(f.movesAt(v))
 	}
-	if forced != nil && forced.Verb == event.Go {
+	if forced != nil {
 		v.index(*forced)
 	}
 	if d.agent.Table != nil {
@@ -145,10 +155,20 @@ func (f *Fleet) look(v *View, t *event.Turn, forced *event.Action) {
 	}
 }
 
-// conclude learns from the turn's news, and decides.
+func (f *Fleet) movesAt(v *View) (moves []move, home bool) {
+	usual := v.Stage != event.Offered
+	if usual && v.group.router != nil {
+		usual, home = v.group.router.Moves(v)
+	}
+	if usual {
+		moves = f.moves[v.Zone]
+	}
+	return moves, home
+}
+
+// conclude decides, once her learner has scored the options.
 func (f *Fleet) conclude(v *View, forced *event.Action, decision *event.Decision) error {
 	t, d := v.Turn, f.driver(v.Driver)
-	d.hear(t)
 	menu := v.Menu()
 	switch {
 	case t.Stage == event.Ending:

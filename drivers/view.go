@@ -20,7 +20,7 @@ type View struct {
 	Until event.Time
 	// Heat is the app's latest heat map: see also [View.Outlook].
 	Heat *event.Heat
-	// Options holds waiting; then the map's moves, unless the turn only brings offers; then the offers.
+	// Options holds waiting; then the moves, unless the turn only brings offers; then the offers. See [Router].
 	Options []Option
 
 	// minutesPerSecond turns the seconds of a leg into minutes in this traffic.
@@ -73,22 +73,33 @@ func listMoves(m *city.Map) [][]move {
 	return moves
 }
 
-// listOptions lists waiting, some moves and the offers.
-func (v *View) listOptions(moves []move) {
-	n := 1 + len(moves) + len(v.Offers)
+// listOptions lists waiting, some moves, the move home if asked for, and the offers.
+func (v *View) listOptions(moves []move, home bool) {
+	first := 1 + len(moves) // of the offers
+	if home = home && v.Zone != v.Home && !slices.ContainsFunc(moves, func(m move) bool { return m.to == v.Home }); home {
+		first++
+	}
+	n := first + len(v.Offers)
 	options := slices.Grow(v.Options[:0], n)[:n]
 	options[0] = Option{To: v.Zone}
 	for i, m := range moves {
 		v.setMove(&options[1+i], m)
 	}
-	for i, ride := range v.Offers {
-		pickupMinutes, pickupCost := v.Drive(v.Zone, ride.Origin)
-		minutes, cost := v.Drive(ride.Origin, ride.Destination)
-		o := &options[1+len(moves)+i]
-		o.Verb, o.Offer, o.Zone = event.Take, uint8(i), 0
-		o.To, o.Minutes, o.Net = ride.Destination, pickupMinutes+minutes, ride.Pay.Units()-pickupCost-cost
+	if home {
+		v.setMove(&options[first-1], move{v.Home, v.homeward[v.Zone]})
+	}
+	for i := range v.Offers {
+		v.setRide(&options[first+i], uint8(i))
 	}
 	v.Options = options
+}
+
+func (v *View) setRide(o *Option, offer uint8) {
+	ride := &v.Offers[offer]
+	pickupMinutes, pickupCost := v.Drive(v.Zone, ride.Origin)
+	minutes, cost := v.Drive(ride.Origin, ride.Destination)
+	o.Verb, o.Offer, o.Zone = event.Take, offer, 0
+	o.To, o.Minutes, o.Net = ride.Destination, pickupMinutes+minutes, ride.Pay.Units()-pickupCost-cost
 }
 
 func (v *View) setMove(o *Option, m move) {
@@ -96,15 +107,21 @@ func (v *View) setMove(o *Option, m move) {
 	o.Verb, o.Offer, o.Zone, o.To, o.Minutes, o.Net = event.Go, 0, m.to, m.to, minutes, -cost
 }
 
-// index returns the option that is a legal action, and first adds it if it is a move beyond the usual ones.
+// index returns the option that is a legal action, and first adds it if it is not listed.
 func (v *View) index(a event.Action) int {
 	for i := range v.Options {
 		if v.Options[i].Action == a {
 			return i
 		}
 	}
-	v.Options = append(v.Options, Option{})
-	v.setMove(&v.Options[len(v.Options)-1], move{a.Zone, v.Map.Leg(v.Zone, a.Zone)})
+	v.Options = append(v.Options, Option{To: v.Zone})
+	switch o := &v.Options[len(v.Options)-1]; a.Verb {
+	case event.Go:
+		v.setMove(o, move{a.Zone, v.Map.Leg(v.Zone, a.Zone)})
+	case event.Take:
+		v.setRide(o, a.Offer)
+	default:
+	}
 	return len(v.Options) - 1
 }
 
@@ -128,21 +145,32 @@ func (v *View) Draw(n int) float64 { return v.key.With(-2 - n).Float() }
 // Discount returns the weight that her learner gives to what follows so many minutes.
 func (v *View) Discount(minutes float64) float64 { return v.agent.Discount(minutes) }
 
-// learned lets her learner pick among the options, once each has its estimate.
+func (v *View) score() {
+	if len(v.menu.Options) > 0 {
+		v.agent.Score(&v.menu)
+	}
+}
+
+// learned lets her learner pick among the options, once each has its score.
 func (v *View) learned(d *event.Decision) {
-	choice := v.agent.Choose(&v.menu, v.key)
+	choice := v.agent.Draw(&v.menu, v.key)
 	v.decide(d, choice.Option, v.menu.Ties, v.menu.Probability(choice.Option))
 	if choice.Explored {
 		d.Reason = event.Exploring
 	}
 }
 
-// Menu returns her learner's estimates and values by option, or nil if it has no say in this turn.
+// Menu returns her learner's estimates and scores by option, or nil if it has no say in this turn.
 func (v *View) Menu() *learner.Menu {
 	if len(v.menu.Options) == 0 {
 		return nil
 	}
 	return &v.menu
+}
+
+// Value returns what her table says of one of the options in [View.Menu].
+func (v *View) Value(option int) float64 {
+	return v.agent.Value(v.agent.Table, &v.menu.Options[option])
 }
 
 func (v *View) decide(d *event.Decision, option, ties int, probability float64) {

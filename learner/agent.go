@@ -43,7 +43,7 @@ type backup struct {
 
 // A trace is an earlier action that still shares in errors.
 type trace struct {
-	cells  [MaxParts]int32
+	Estimate
 	weight float64
 }
 
@@ -82,11 +82,7 @@ func (a *Agent) Act(m *Menu, option int) {
 	}
 	mix := a.rule(a, m, option, b.side)
 	for _, s := range mix {
-		value := m.Values[s.option]
-		if a.sides > 1 {
-			value = a.valueOn(a.Table, &m.Options[s.option], s.side)
-		}
-		b.value += float64(s.weight * value)
+		b.value += float64(s.weight * a.valueOn(a.Table, &m.Options[s.option], s.side))
 		if s.option == option {
 			b.onward = s.weight
 		}
@@ -169,10 +165,10 @@ func (a *Agent) update() {
 	t.rate += float64(rateStep * centred)
 
 	for i := range a.trail {
-		a.write(&a.trail[i].cells, a.trail[i].weight, 0, tdError, report)
+		a.write(&a.trail[i].Estimate, a.trail[i].weight, 0, tdError, report)
 	}
 	if a.last.Scale != 0 {
-		a.write(&a.last.Cells, 1, 1, tdError, report)
+		a.write(&a.last, 1, 1, tdError, report)
 	}
 	if a.Lambda > 0 {
 		a.fade(discount * a.Lambda * a.backup.onward)
@@ -183,12 +179,17 @@ func (a *Agent) update() {
 }
 
 // write gives each of an action's cells its step of a weighted error, and so many more visits.
-func (a *Agent) write(cells *[MaxParts]int32, weight float64, visit int, tdError float64, report *Update) {
+func (a *Agent) write(e *Estimate, weight float64, visit int, tdError float64, report *Update) {
 	t := a.Table
-	for _, cell := range cells[:a.Parts] {
+	for part, cell := range e.Cells[:a.Parts] {
 		cell += int32(a.backup.side * a.Cells)
 		visits := uint16(min(int(t.visits[cell])+visit, math.MaxUint16))
-		step := weight * a.step(visits)
+		step := a.step(visits)
+		if part == 0 && a.Priced {
+			// However large the amount, a price takes no more than its part of the error.
+			step = e.Amount * step / max(1, e.Amount*e.Amount*step*float64(a.Parts))
+		}
+		step *= weight
 		t.set(cell, t.values[cell]+float64(step*tdError), visits)
 		if report != nil {
 			report.Writes = append(report.Writes, Term{cell, step})
@@ -200,8 +201,8 @@ func (a *Agent) write(cells *[MaxParts]int32, weight float64, visit int, tdError
 // cells, and weakens every trace by a factor.
 func (a *Agent) fade(factor float64) {
 	if a.last.Scale != 0 {
-		a.trail = slices.DeleteFunc(a.trail, func(t trace) bool { return t.cells == a.last.Cells })
-		a.trail = append(a.trail, trace{a.last.Cells, 1})
+		a.trail = slices.DeleteFunc(a.trail, func(t trace) bool { return t.Cells == a.last.Cells })
+		a.trail = append(a.trail, trace{a.last, 1})
 	}
 	for i := range a.trail {
 		a.trail[i].weight *= factor

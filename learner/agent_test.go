@@ -165,7 +165,7 @@ func anyAgent(t *rapid.T) *Agent {
 		Lambda:  oneOf("lambda", 0, 0.7), Alpha: 0.1, PriorVisits: oneOf("prior visits", 0, 2),
 		Gamma: oneOf("gamma", 0.9, 1), HalfLife: oneOf("half-life", 0, 60), RateWindow: oneOf("rate window", 0, 500),
 		Epsilon: 0.4, Temperature: 5, Decay: 0.9,
-	}, Shape{Cells: parts * cellsPerPart, Parts: parts, StartingRate: 1.5})
+	}, Shape{Cells: parts * cellsPerPart, Parts: parts, Priced: rapid.Bool().Draw(t, "priced"), StartingRate: 1.5})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -179,6 +179,7 @@ func wander(a *Agent, key exact.Key, from, to int) {
 		for i := range 1 + key.For("options").Below(4) {
 			key := key.For("option").With(i)
 			e := Estimate{Known: key.With(0).Normal(), Minutes: float64(key.With(1).Below(9)), Scale: float64(key.With(2).Below(5)) / 4}
+			e.Amount, e.Bias = 3*key.For("amount").Normal(), key.For("bias").Normal()
 			for part := range a.Parts {
 				e.Cells[part] = int32(part*cellsPerPart + key.With(3+part).Below(cellsPerPart))
 			}
@@ -238,7 +239,7 @@ func TestUpdatesEquationsReproduceTheTable(t *testing.T) {
 			t.Fatalf("only %d updates were reported", updates)
 		}
 
-		e, spelled := Estimate{Known: 2, Minutes: 3, Scale: 0.5, Cells: [MaxParts]int32{0, 3, 6, 9, 12, 15}}, Sum{}
+		e, spelled := Estimate{Known: 2, Minutes: 3, Scale: 0.5, Amount: -1.5, Bias: 7, Cells: [MaxParts]int32{0, 3, 6, 9}}, Sum{}
 		if a.Spell(&spelled, &e, -2); !near(evaluate(spelled, cells), -2*a.Value(a.Table, &e), 1e-9) {
 			t.Fatalf("%+v is not -2 × %v", spelled, a.Value(a.Table, &e))
 		}

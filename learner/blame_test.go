@@ -76,6 +76,7 @@ func TestBlameIsExactForEveryRule(t *testing.T) {
 	estimate := func() Estimate {
 		return Estimate{
 			Known: random.NormFloat64(), Minutes: 9 * random.Float64(), Scale: float64(random.IntN(4)) / 3,
+			Amount: 2 * random.NormFloat64(), Bias: random.NormFloat64(),
 			Cells: [MaxParts]int32{random.Int32N(3), 3 + random.Int32N(4)},
 		}
 	}
@@ -83,7 +84,7 @@ func TestBlameIsExactForEveryRule(t *testing.T) {
 		for _, lambda := range []float64{0, 0.8} {
 			s := Textbook(0.1, 0.95, 0.3)
 			s.Rule, s.Lambda, s.PriorVisits, s.HalfLife, s.RateWindow = rule, lambda, 2, 60, 500
-			a, updates := watchedAgent(t, s, Shape{Cells: 7, Parts: 2, StartingRate: 2})
+			a, updates := watchedAgent(t, s, Shape{Cells: 7, Parts: 2, Priced: true, StartingRate: 2})
 			var start *Table
 			for episode := range 8 {
 				if episode == 2 {

@@ -3,7 +3,7 @@ package learner
 import "slices"
 
 // MaxParts bounds the cells in one estimate.
-const MaxParts = 6
+const MaxParts = 4
 
 // An Estimate says how to read one option's value off a table:
 //
@@ -16,6 +16,10 @@ type Estimate struct {
 	Known, Minutes float64
 	// Scale is 0 for an option whose value owes nothing to the cells, and teaches them nothing.
 	Scale float64
+	// Amount multiplies the first cell, if the table's shape makes that a price.
+	Amount float64
+	// Bias + Lean × that price is added to the value when options are ranked. It is no belief, and no update sees it.
+	Bias, Lean float64
 	// Cells holds as many distinct cells as the table's shape has parts.
 	Cells [MaxParts]int32
 }
@@ -43,31 +47,57 @@ func (m *Method) Value(t *Table, e *Estimate) float64 {
 	return m.valueOn(t, e, 0)
 }
 
-// values returns each option's [Method.Value], in the memory of an earlier result.
-func (m *Method) values(reuse []float64, t *Table, options []Estimate) []float64 {
-	values, cells, rate, parts := reuse[:0], t.values, t.rate, m.Parts
+// Bias returns what is added to an option's value when options are ranked.
+func (m *Method) Bias(t *Table, e *Estimate) float64 {
+	first := t.values[e.Cells[0]]
+	if m.sides == 2 {
+		first = float64((first + t.values[m.Cells+int(e.Cells[0])]) / 2)
+	}
+	return e.bias(first)
+}
+
+func (e *Estimate) bias(price float64) float64 { return e.Bias + float64(e.Lean*price) }
+
+// Score sets a menu's Scores from the table as it stands.
+func (a *Agent) Score(m *Menu) {
+	options, cells, rate := m.Options, a.Table.values, a.Table.rate
+	scores := slices.Grow(m.Scores[:0], len(options))[:len(options)]
+	m.Scores = scores
+	if a.sides == 1 && a.full {
+		for i := range options {
+			e := &options[i]
+			scores[i] = e.value(rate, e.fullSum(cells)) + e.bias(cells[e.Cells[0]])
+		}
+		return
+	}
 	for i := range options {
-		e := &options[i]
-		values = append(values, e.value(rate, e.sum(cells, parts)))
+		scores[i] = a.Value(a.Table, &options[i]) + a.Bias(a.Table, &options[i])
 	}
-	for i := 0; m.sides == 2 && i < len(options); i++ {
-		values[i] = m.Value(t, &options[i])
-	}
-	return values
 }
 
 func (m *Method) valueOn(t *Table, e *Estimate, side int) float64 {
-	return e.value(t.rate, e.sum(t.values[side*m.Cells:], m.Parts))
-}
-
-func (e *Estimate) sum(cells []float64, parts int) (sum float64) {
-	if c := &e.Cells; parts == 4 { // as in the hot path, unrolled
-		return cells[c[0]] + cells[c[1]] + cells[c[2]] + cells[c[3]]
+	cells := t.values[side*m.Cells:]
+	if m.full {
+		return e.value(t.rate, e.fullSum(cells))
 	}
-	for _, cell := range e.Cells[:parts] {
+	sum := float64(m.amount(e, 0) * cells[e.Cells[0]])
+	for _, cell := range e.Cells[1:m.Parts] {
 		sum += cells[cell]
 	}
-	return sum
+	return e.value(t.rate, sum)
+}
+
+// amount returns how many times one of an estimate's cells counts in its sum.
+func (m *Method) amount(e *Estimate, part int) float64 {
+	if part == 0 && m.Priced {
+		return e.Amount
+	}
+	return 1
+}
+
+// fullSum is the sum of a price and the most cells, unrolled for the hot path.
+func (e *Estimate) fullSum(cells []float64) float64 {
+	return float64(e.Amount*cells[e.Cells[0]]) + cells[e.Cells[1]] + cells[e.Cells[2]] + cells[e.Cells[3]]
 }
 
 func (e *Estimate) value(rate, sum float64) float64 {
@@ -88,8 +118,8 @@ func (m *Method) spellOn(s *Sum, e *Estimate, side int, weight float64) {
 		s.Terms = append(s.Terms, Term{RateCell, -weight * e.Minutes})
 	}
 	if e.Scale != 0 {
-		for _, cell := range e.Cells[:m.Parts] {
-			s.Terms = append(s.Terms, Term{int32(side*m.Cells) + cell, weight * e.Scale})
+		for part, cell := range e.Cells[:m.Parts] {
+			s.Terms = append(s.Terms, Term{int32(side*m.Cells) + cell, weight * e.Scale * m.amount(e, part)})
 		}
 	}
 }

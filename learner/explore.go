@@ -10,8 +10,9 @@ import (
 type Menu struct {
 	// Options is the caller's to fill. [Agent.Choose] fills the rest.
 	Options []Estimate
-	Values  []float64
-	// Best is an option of the highest value, drawn from the Ties that have it.
+	// Scores rank the options: each is a value plus its bias.
+	Scores []float64
+	// Best is an option of the highest score, drawn from the Ties that have it.
 	Best, Ties int
 
 	key     exact.Key
@@ -23,7 +24,7 @@ type Menu struct {
 // A Choice is the option that an agent would take.
 type Choice struct {
 	Option int
-	// Explored is set when a draw overruled the values.
+	// Explored is set when a draw overruled the scores.
 	Explored bool
 }
 
@@ -35,12 +36,17 @@ const (
 	drawSide
 )
 
-// Choose values the options and draws one. All its draws follow from key, which
+// Choose scores the options and draws one. All its draws follow from key, which
 // must differ between decisions. It changes nothing: see [Agent.Act].
 func (a *Agent) Choose(m *Menu, key Key) Choice {
+	a.Score(m)
+	return a.Draw(m, key)
+}
+
+// Draw is Choose for a menu that has its scores.
+func (a *Agent) Draw(m *Menu, key Key) Choice {
 	m.key, m.epsilon, m.softmax = key, 0, m.softmax[:0]
-	m.Values = a.values(m.Values, a.Table, m.Options)
-	m.Best, m.Ties = Argmax(m.Values, key)
+	m.Best, m.Ties = Argmax(m.Scores, key)
 	switch {
 	case a.exploring == 0:
 		return Choice{Option: m.Best}
@@ -59,7 +65,7 @@ func (m *Menu) Probability(option int) float64 {
 		return m.softmax[option]
 	}
 	p := m.epsilon / float64(len(m.Options))
-	if m.Values[option] == m.Values[m.Best] {
+	if m.Scores[option] == m.Scores[m.Best] {
 		p += (1 - m.epsilon) / float64(m.Ties)
 	}
 	return p
@@ -67,8 +73,8 @@ func (m *Menu) Probability(option int) float64 {
 
 func (m *Menu) drawSoftmax(temperature float64) Choice {
 	total := 0.0
-	for _, value := range m.Values {
-		weight := exact.Exp((value - m.Values[m.Best]) / temperature)
+	for _, score := range m.Scores {
+		weight := exact.Exp((score - m.Scores[m.Best]) / temperature)
 		m.softmax, total = append(m.softmax, weight), total+weight
 	}
 	drawn, left := m.Best, m.key.With(drawOption).Float()
@@ -79,7 +85,7 @@ func (m *Menu) drawSoftmax(temperature float64) Choice {
 		}
 		left -= m.softmax[i]
 	}
-	return Choice{Option: drawn, Explored: m.Values[drawn] < m.Values[m.Best]}
+	return Choice{Option: drawn, Explored: m.Scores[drawn] < m.Scores[m.Best]}
 }
 
 // Argmax returns the index of the highest value, and how many share it. A tie

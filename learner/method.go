@@ -44,6 +44,9 @@ func Textbook(alpha, gamma, epsilon float64) Settings {
 type Shape struct {
 	// Cells is the table's size, and Parts is how many cells each estimate sums.
 	Cells, Parts int
+	// Priced makes each estimate's first cell a price, for each unit of its Amount.
+	// One price learns from every decision what a row of levels learns from a few each.
+	Priced bool
 	// StartingRate is the reward per minute that centring starts from.
 	StartingRate float64
 	// Sharers is how many agents share the table, if more than one.
@@ -57,6 +60,7 @@ type Method struct {
 
 	rule     rule
 	sides    int       // 2 for double Q, which keeps two tables in one
+	full     bool      // the shape is priced, with the most parts
 	byMinute []float64 // the discount for each whole number of minutes
 	steps    []float64 // by visit
 }
@@ -70,7 +74,7 @@ func NewMethod(s Settings, shape Shape) (*Method, error) {
 	if shape.Parts < 1 || shape.Parts > MaxParts {
 		return nil, fmt.Errorf("an estimate sums 1 to %d cells, not %d", MaxParts, shape.Parts)
 	}
-	if s.Rule == "double-q" {
+	if m.full = shape.Priced && shape.Parts == MaxParts; s.Rule == "double-q" {
 		m.sides = 2
 	}
 	for minutes := 1.0; s.HalfLife > 0 && minutes <= 24*60; minutes++ {
@@ -84,6 +88,9 @@ func NewMethod(s Settings, shape Shape) (*Method, error) {
 func (m *Method) Discount(minutes float64) float64 {
 	return m.byMinute[min(int(minutes+0.5), len(m.byMinute)-1)]
 }
+
+// Weighs reports whether an update depends on options other than those taken.
+func (m *Method) Weighs() bool { return m.Rule != "sarsa" }
 
 // TableCells returns the length of this method's tables.
 func (m *Method) TableCells() int { return m.sides * m.Cells }

@@ -19,7 +19,7 @@ var rules = map[string]rule{
 
 // qLearning bootstraps from the best option, whichever was chosen.
 func qLearning(_ *Agent, m *Menu, chosen, _ int) []share {
-	if m.Values[chosen] == m.Values[m.Best] {
+	if m.Scores[chosen] == m.Scores[m.Best] {
 		return append(m.mix, share{option: chosen, weight: 1})
 	}
 	return append(m.mix, share{option: m.Best, weight: 1})
@@ -42,10 +42,10 @@ func expectedSarsa(_ *Agent, m *Menu, _, _ int) []share {
 // doubleQ lets the side that learns name the best option and the other side
 // value it, so that a lucky estimate cannot vouch for itself.
 func doubleQ(a *Agent, m *Menu, _, side int) []share {
-	values := make([]float64, 0, 32)
+	scores := make([]float64, 0, 32)
 	for i := range m.Options {
-		values = append(values, a.valueOn(a.Table, &m.Options[i], side))
+		scores = append(scores, a.valueOn(a.Table, &m.Options[i], side)+a.Bias(a.Table, &m.Options[i]))
 	}
-	best, _ := Argmax(values, m.key)
+	best, _ := Argmax(scores, m.key)
 	return append(m.mix, share{option: best, side: 1 - side, weight: 1})
 }

@@ -5,7 +5,7 @@ import (
 	"errors"
 	"math"
 	"math/bits"
-	"slices"
+	"unsafe"
 )
 
 // A Table is all that an agent keeps from one episode to the next.
@@ -27,11 +27,19 @@ const startingWeight = 300
 
 // NewTable returns a table of zeros.
 func (m *Method) NewTable() *Table {
-	t := &Table{values: make([]float64, m.TableCells()), visits: make([]uint16, m.TableCells())}
+	t := &Table{}
+	t.values, t.visits = newCells(m.TableCells())
 	if m.RateWindow > 0 {
 		t.rate, t.weight = m.StartingRate, startingWeight
 	}
 	return t
+}
+
+// newCells keeps values and visits in one block. Each page that a decision
+// touches costs a large fleet a lookup, and a small table then fits on one.
+func newCells(n int) (values []float64, visits []uint16) {
+	block := make([]float64, n+n/4+1)
+	return block[:n:n], unsafe.Slice((*uint16)(unsafe.Pointer(&block[n])), n)
 }
 
 // RateCell stands for the running reward per minute, wherever a cell is named.
@@ -59,7 +67,10 @@ func (t *Table) Digest() uint64 {
 // Clone returns an independent copy.
 func (t *Table) Clone() *Table {
 	c := *t
-	c.values, c.visits, c.mark = slices.Clone(t.values), slices.Clone(t.visits), nil
+	c.mark = nil
+	c.values, c.visits = newCells(len(t.values))
+	copy(c.values, t.values)
+	copy(c.visits, t.visits)
 	return &c
 }
 

@@ -52,7 +52,10 @@ func liveValues(t *testing.T, log *replay.Log, sets []string) map[replay.Decisio
 		turns := map[event.Driver]int{}
 		fleet.OnTurn = func(v *drivers.View, _ int) {
 			if turns[v.Driver]++; v.Menu() != nil {
-				values[replay.DecisionID{Driver: v.Driver.Number(), Day: day, N: turns[v.Driver]}] = slices.Clone(v.Menu().Values)
+				id := replay.DecisionID{Driver: v.Driver.Number(), Day: day, N: turns[v.Driver]}
+				for i := range v.Options {
+					values[id] = append(values[id], v.Value(i))
+				}
 			}
 		}
 		got(e.Day(t.Context(), day))(t)

@@ -20,7 +20,7 @@ type Ledger struct {
 	// UsualPay is her discounted minutes at the Rate a minute that her learner centres rewards on, if it does.
 	UsualPay float64 `json:"usual_pay"`
 	Rate     float64 `json:"rate"`
-	// ChoiceCost is what she gave up by options that the dawn table did not rank first. It is never positive.
+	// ChoiceCost is what she gave up by options that the dawn table did not value most. It is never positive.
 	ChoiceCost float64 `json:"choice_cost"`
 	// Surprise is the discounted sum of the dawn table's TD errors.
 	Surprise float64 `json:"surprise"`

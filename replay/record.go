@@ -29,10 +29,11 @@ type record struct {
 type menu struct {
 	options []drivers.Option
 	chosen  int
-	// estimates, values and visits are by option, and empty if her learner was not asked.
-	estimates []learner.Estimate
-	values    []float64
-	visits    []int
+	// estimates, values, biases and visits are by option, and empty if her learner was not asked.
+	// Only differences of bias matter, so these count from that of waiting.
+	estimates      []learner.Estimate
+	values, biases []float64
+	visits         []int
 	// learned counts the shift's updates that the values reflect.
 	learned int
 }
@@ -96,9 +97,10 @@ func (f *Fold) look(day *event.Day, id event.Driver, dawn *learner.Table) (*reco
 				table, m.learned = agent.Table, len(r.updates)
 			}
 			m.estimates = slices.Clone(asked.Options)
-			m.values, m.visits = make([]float64, len(m.estimates)), make([]int, len(m.estimates))
 			for i := range m.estimates {
-				m.values[i], m.visits[i] = agent.Value(table, &m.estimates[i]), agent.Evidence(table, &m.estimates[i])
+				e := &m.estimates[i]
+				m.values, m.biases = append(m.values, agent.Value(table, e)), append(m.biases, agent.Bias(table, e)-agent.Bias(table, &m.estimates[0]))
+				m.visits = append(m.visits, agent.Evidence(table, e))
 			}
 		}
 		r.menus = append(r.menus, m)
@@ -157,11 +159,12 @@ func (r *record) rewardParts(decision int) RewardParts {
 	}
 }
 
-// runnerUp returns the option of the highest value other than one, or -1.
+// runnerUp returns the option of the highest score other than one, or -1.
 func (m *menu) runnerUp(to int) int {
 	best := -1
-	for i, value := range m.values {
-		if i != to && (best < 0 || value > m.values[best]) {
+	score := func(i int) float64 { return m.values[i] + m.biases[i] }
+	for i := range m.values {
+		if i != to && (best < 0 || score(i) > score(best)) {
 			best = i
 		}
 	}

@@ -42,7 +42,7 @@ type Decision struct {
 	// Probability is the chance that her policy had of this action.
 	Probability float32  `json:"probability"`
 	Options     []Option `json:"options"`
-	// Chosen is the Number of the option she took. RunnerUp is that of the best other, if options have values.
+	// Chosen is the Number of the option she took. RunnerUp is that of the best other by score, if options have values.
 	Chosen   int `json:"chosen"`
 	RunnerUp int `json:"runner_up,omitempty"`
 	// Advice is where the platform suggested that she go, if it did.
@@ -76,6 +76,8 @@ type Option struct {
 	Net     float64 `json:"net"`
 	// Value is her table's at that moment, and nil if her learner was not asked.
 	Value *float64 `json:"value,omitempty"`
+	// Courtesy is what her policy adds to the value when it ranks the options, against waiting. She learns nothing from it.
+	Courtesy float64 `json:"courtesy,omitempty"`
 	// Visits counts the updates of the least visited cell behind the value.
 	Visits int `json:"visits"`
 	// Surge is the price at the pickup, or else where the option leads, as a multiple of the tariff. It is 0 for fixed prices.
@@ -85,6 +87,9 @@ type Option struct {
 	// Does is the action as the market takes it.
 	Does event.Action `json:"-"`
 }
+
+// Score returns what ranks an option that has a value.
+func (o *Option) Score() float64 { return *o.Value + o.Courtesy }
 
 // An Offer is the ride of an option.
 type Offer struct {
@@ -188,7 +193,7 @@ func (p *past) option(k, index int) Option {
 		To: m.Places[seen.To].Name, ToIndex: seen.To, Minutes: seen.Minutes, Net: seen.Net,
 	}
 	if len(menu.values) > 0 {
-		o.Value, o.Visits = &menu.values[index], menu.visits[index]
+		o.Value, o.Courtesy, o.Visits = &menu.values[index], menu.biases[index], menu.visits[index]
 	}
 	priced := seen.To
 	if seen.Verb == event.Take {

@@ -148,8 +148,13 @@ func TestTransitionsAgreeWithTheDebuggerAndTheOtherTables(t *testing.T) {
 		if err := errors.Join(json.Unmarshal([]byte(r["offers"]), &offers), json.Unmarshal([]byte(place["moves"]), &moves)); err != nil {
 			t.Fatal(err)
 		}
-		if r["may_move"] == "false" {
+		// This is the rule that docs/export.md gives for q.
+		if r["may_move"] == "false" || len(offers) > 0 {
 			moves = nil
+		}
+		if home := int(r.number("home_index")); r["may_move"] == "true" && r.number("shift_end")-r.number("seconds") < 2*3600 &&
+			home != int(r.number("zone_index")) && !slices.Contains(moves, home) {
+			moves = append(moves, home)
 		}
 		if r["decision"] != d.ID.String() || r["time"][:5] != d.Time || r["zone"] != d.Zone || place["zone"] != d.Zone ||
 			math.Abs(r.number("reward")-d.Reward) > 1e-9 || math.Abs(r.number("duration")/60-d.Minutes) > 1e-9 ||

@@ -37,6 +37,7 @@ func qValues(j *Job) sheet {
 	l.maybe("value", thousandths, money, "what she believes the action is worth; blank only if her table has diverged", func(r *row) int64 {
 		return when(math.Abs(r.Value) < largestValue, int64(math.Round(1000*r.Value)))
 	})
+	l.add("courtesy", thousandths, money, "what her policy adds to the value when she chooses, against waiting", func(r *row) int64 { return int64(math.Round(1000 * r.Courtesy)) })
 	l.add("visits", integer, "", "updates of the least visited cell behind the value", func(r *row) int64 { return int64(r.Visits) })
 
 	j.first = j.last

@@ -103,7 +103,7 @@ func addState(l *layout[transitionRow], prefix string, of func(*transitionRow) *
 	first := len(l.columns)
 	l.add("seconds", integer, "seconds from dawn", "the time", func(r *row) int64 { return int64(of(r).time) })
 	l.add("zone_index", integer, "zone index", "her zone", func(r *row) int64 { return int64(of(r).zone) })
-	l.add("may_move", boolean, "", "whether her zone's `moves` were among her options", func(r *row) int64 {
+	l.add("may_move", boolean, "", "whether the turn asked where she wants to be, and did not only bring offers", func(r *row) int64 {
 		return boolCell(of(r).stage == event.Free || of(r).stage == event.Starting)
 	})
 	l.text("offers", "", "a JSON list of `[origin index, destination index, pay]`, where pay is the fare less commission", func(b []byte, r *row) []byte {

@@ -70,6 +70,6 @@ func predict(v *drivers.View, option int, logged event.Action) *float64 {
 	if menu == nil || taken < 0 || menu.Options[option] == (learner.Estimate{}) {
 		return nil
 	}
-	gain := menu.Values[option] - menu.Values[taken]
+	gain := v.Value(option) - v.Value(taken)
 	return &gain
 }

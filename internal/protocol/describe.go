@@ -22,7 +22,7 @@ func describeBrief(b Brief) jsonBrief {
 }
 
 // A narrator spells out ticks as JSON. It follows the drivers with a fleet that
-// has no policy, so an agent is shown just the options that a built-in policy is.
+// has no policy, so an agent is shown the options that a built-in policy gets by default.
 type narrator struct {
 	fleet   *drivers.Fleet
 	minds   []mind       // by driver, from the fleet's first

@@ -57,6 +57,9 @@ func (d debugger) printBlame(b *replay.Blame, asked replay.DecisionID, limit int
 	} else {
 		d.say("She valued “%s” at %s and “%s” at %s: a preference of %s.",
 			b.Option.Action, d.money(*b.Option.Value), b.Against.Action, d.money(*b.Against.Value), d.signedMoney(b.Value))
+		if courtesy := b.Option.Courtesy - b.Against.Courtesy; courtesy != 0 {
+			d.say("Courtesy to the fleet added %s to that when she chose. It is a fixed rule, and not learned.", d.signedMoney(courtesy))
+		}
 	}
 	terms := indented(term.Left(""), term.Right(""), term.Right(""))
 	for i, t := range b.Terms {

@@ -9,7 +9,7 @@ import (
 )
 
 func TestDivergedLearnerStopsWithItsCause(t *testing.T) {
-	const wild = "q:alpha=1,lambda=1,gamma=1,half_life=0,prior_visits=0"
+	const wild = "q:alpha=0.4,lambda=1,gamma=1,half_life=0,prior_visits=0"
 	for _, policy := range []string{wild, wild + ",pooled=true"} {
 		log := filepath.Join(t.TempDir(), "wild.ridelog")
 		refuse(t, 1, "a Q-table diverged", "run", "--drivers", "5", "--days", "200", "--policy", policy, "--log", log)

@@ -86,7 +86,10 @@ func (d debugger) printOptions(c *replay.Decision) error {
 	options, valued := slices.Clone(c.Options), c.Options[0].Value != nil
 	if valued {
 		columns = append(columns, term.Right("value"), term.Right("visits"))
-		slices.SortStableFunc(options, func(x, y replay.Option) int { return cmp.Compare(*y.Value, *x.Value) })
+		slices.SortStableFunc(options, func(x, y replay.Option) int { return cmp.Compare(y.Score(), x.Score()) })
+	}
+	if courteous(*c) {
+		columns = append(columns, term.Right("courtesy"))
 	}
 	if options[0].Surge != 0 {
 		columns = append(columns, term.Right("surge"))
@@ -100,16 +103,24 @@ func (d debugger) printOptions(c *replay.Decision) error {
 		if valued {
 			row = append(row, number(*o.Value, 2), term.Count(o.Visits))
 		}
+		if courteous(*c) {
+			row = append(row, blankIfZero(o.Courtesy))
+		}
 		if o.Surge != 0 {
 			row = append(row, fmt.Sprintf("×%.2f", o.Surge))
 		}
 		if offer := o.Offer; offer != nil {
 			pay := term.Money(d.log.Map.Currency, offer.Pay, 0)
-			row = append(row, fmt.Sprintf("offer %d: %s from %s, %s", offer.Number, pay, term.Clip(offer.From, 14), offer.Fate))
+			row = append(row, fmt.Sprintf("offer %d: %s from %s, %s", offer.Number, pay, term.Clip(offer.From, 10), offer.Fate))
 		}
 		t.Row(row...)
 	}
 	return d.printTable("", t)
+}
+
+// courteous reports whether more than values ranked a decision's options.
+func courteous(c replay.Decision) bool {
+	return slices.ContainsFunc(c.Options, func(o replay.Option) bool { return o.Courtesy != 0 })
 }
 
 func (d debugger) spellReward(c *replay.Decision) string {

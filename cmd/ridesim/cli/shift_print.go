@@ -19,7 +19,7 @@ func (d debugger) shift(ctx context.Context, f *shiftFlags) error {
 	return d.print(s, func() error {
 		d.say("Driver %d on day %d, %s, following %s", s.Driver, s.Day, s.Date.At(0).Format("Monday 2 January 2006"), describeLearner(s))
 		d.say("Out from %s at %s, home at %s: %s and %s net in %.1f hours, which is %s an hour.",
-			s.Home, s.Start, s.End, plural(int(s.Rides), "ride"), d.money(s.Net), s.Hours, d.money(s.NetPerHour))
+			term.Clip(s.Home, 24), s.Start, s.End, plural(int(s.Rides), "ride"), d.money(s.Net), s.Hours, d.money(s.NetPerHour))
 		if !f.detail {
 			return cmp.Or(d.printDecisions(s), d.printLedger(s), d.suggestFor(turningPoint(s)))
 		}
@@ -80,6 +80,9 @@ func (d debugger) printDecisions(s *replay.Shift) error {
 		d.say("It is discounted as her learner does, while the reward is plain money.")
 		d.say("The value is that of her choice, and the lead is over her best other option.")
 	}
+	if slices.ContainsFunc(s.Decisions, courteous) {
+		d.say("The lead counts her courtesy to the fleet, which is no part of a value.")
+	}
 	var legend []string
 	for _, m := range marks {
 		if marked[m.code] {
@@ -104,7 +107,7 @@ func valueCells(c *replay.Decision) []string {
 	if value := c.Options[c.Chosen-1].Value; value != nil {
 		cells[0] = number(*value, 1)
 		if c.RunnerUp > 0 {
-			cells[1] = signed(*value-*c.Options[c.RunnerUp-1].Value, 1)
+			cells[1] = signed(c.Options[c.Chosen-1].Score()-c.Options[c.RunnerUp-1].Score(), 1)
 		}
 	}
 	if c.Update != nil {

@@ -22,10 +22,11 @@ type tableRow struct {
 }
 
 type tableEntry struct {
-	Action  string  `json:"action"`
-	Minutes float64 `json:"minutes"`
-	Value   float64 `json:"value"`
-	Visits  int     `json:"visits"`
+	Action   string  `json:"action"`
+	Minutes  float64 `json:"minutes"`
+	Value    float64 `json:"value"`
+	Courtesy float64 `json:"courtesy"`
+	Visits   int     `json:"visits"`
 }
 
 func (a *app) tableCommand() *cobra.Command {
@@ -34,7 +35,8 @@ func (a *app) tableCommand() *cobra.Command {
 		Use: "table LOG", GroupID: debugGroup, Args: takes("LOG"),
 		Short: "Read a driver's table as Q(zone, time, action)",
 		Long: `Read a driver's table as Q(zone, time, action): what she believes waiting and each
-move are worth, after a day's learning and with that day's heat maps.`,
+move are worth, after a day's learning and with that day's heat maps. She takes the
+action whose value plus courtesy is highest, which is listed first.`,
 		Example: `  ridesim table run-1.ridelog --driver 17 --zone Indiranagar --time 18:40`,
 		RunE: withLog(func(cmd *cobra.Command, log *replay.Log, _ string) error {
 			if !cmd.Flag("day").Changed {
@@ -56,12 +58,12 @@ move are worth, after a day's learning and with that day's heat maps.`,
 				if entry.Verb == event.Go {
 					action = "go to " + log.Map.Places[entry.To].Name
 				}
-				row.Actions = append(row.Actions, tableEntry{action, entry.Minutes, entry.Value, entry.Visits})
+				row.Actions = append(row.Actions, tableEntry{action, entry.Minutes, entry.Value, entry.Courtesy, entry.Visits})
 			}
 			if len(row.Actions) == 0 {
 				return usagef("driver %d follows a policy that has no Q-table", row.Driver)
 			}
-			slices.SortStableFunc(row.Actions, func(x, y tableEntry) int { return cmp.Compare(y.Value, x.Value) })
+			slices.SortStableFunc(row.Actions, func(x, y tableEntry) int { return cmp.Compare(y.Value+y.Courtesy, x.Value+x.Courtesy) })
 			return a.print(row, func() error { return a.printTableRow(log, row) })
 		}),
 	}
@@ -76,9 +78,9 @@ move are worth, after a day's learning and with that day's heat maps.`,
 func (a *app) printTableRow(log *replay.Log, row tableRow) error {
 	a.say("Driver %d after day %d: Q(%s, %s, action)", row.Driver, row.Day, row.Zone, row.Time)
 	a.say("")
-	t := term.NewTable(term.Left("action"), term.Right("drive"), term.Right("value"), term.Right("visits"))
+	t := term.NewTable(term.Left("action"), term.Right("drive"), term.Right("value"), term.Right("visits"), term.Right("courtesy"))
 	for _, e := range row.Actions {
-		t.Row(e.Action, fmt.Sprintf("%.0f min", e.Minutes), term.Money(log.Map.Currency, e.Value, 2), term.Count(e.Visits))
+		t.Row(e.Action, fmt.Sprintf("%.0f min", e.Minutes), term.Money(log.Map.Currency, e.Value, 2), term.Count(e.Visits), blankIfZero(e.Courtesy))
 	}
 	return t.Write(a.out)
 }

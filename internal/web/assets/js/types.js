@@ -107,6 +107,7 @@
  * @property {number} minutes
  * @property {number} net
  * @property {number} [value]
+ * @property {number} [courtesy]
  * @property {number} visits
  * @property {number} [surge]
  * @property {{number: number, from: string, from_index: number, pay: number}} [offer]

@@ -27,9 +27,11 @@ export async function blameView({ run, params: { decision, option, against, by =
   const blame = await ask("blame", { decision, option, against }, signal), { id, time, zone } = blame.decision, { driver, day } = parts(id);
   const value = h("span", { id: "value" }, (blame.against ? signedMoney : money)(blame.value)), shares = grouping.shares(blame);
   const amounts = shares.map((share) => share.contribution);
+  const courtesy = blame.against ? (blame.option.courtesy ?? 0) - (blame.against.courtesy ?? 0) : 0;
   return [
     heading(blame.against ? [`Why “${blame.option.action}” was worth `, value, ` against “${blame.against.action}”`] : [`Why “${blame.option.action}” was worth `, value],
-      `Driver ${driver}, day ${day}, ${time} in ${zone}. This is accounting, not causation: it holds her past choices fixed.`,
+      `Driver ${driver}, day ${day}, ${time} in ${zone}. This is accounting, not causation: it holds her past choices fixed.` +
+        (courtesy ? ` Courtesy to the fleet, a fixed rule, added ${signedMoney(courtesy)} when she chose.` : ""),
       tabs("question", "Question", [{ key: "value", name: "Its value" }, { key: "best", name: "Against the best other" }], blame.against ? "best" : "value",
         (key) => go(here({ against: key === "best" ? key : undefined }))),
       backTo(id)),

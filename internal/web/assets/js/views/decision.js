@@ -45,7 +45,9 @@ const section = (title, body) => h("div", { class: "section" }, h("h3", {}, titl
 function options(d, valued) {
   /** @param {Option} o */
   const fork = (o) => href("fork", { decision: d.id, verb: o.verb, zone: o.verb === "go" ? o.to_index : undefined, offer: o.offer?.number });
-  const rows = d.options.toSorted((a, b) => (b.value ?? 0) - (a.value ?? 0)).map((o) => ({
+  /** @param {Option} o */
+  const score = (o) => (o.value ?? 0) + (o.courtesy ?? 0), courteous = d.options.some((o) => o.courtesy);
+  const rows = d.options.toSorted((a, b) => score(b) - score(a)).map((o) => ({
     class: o.number === d.chosen ? "chosen" : undefined,
     cells: [
       [capital(o.action), o.offer && h("span", { class: "soft" }, ` from ${o.offer.from}, ${money(o.offer.pay, 0)}`), (o.surge ?? 0) > 1 && h("span", { class: "badge soft aside" }, `${number(o.surge ?? 0, 1)}×`)],
@@ -53,10 +55,11 @@ function options(d, valued) {
       ...(valued
         ? [number(o.visits), h("a", { class: "value", href: href("blame", { decision: d.id, option: o.number }), title: "Why does she believe this?" }, money(o.value ?? 0))]
         : [o.verb === "wait" ? "" : signedMoney(o.net)]),
+      ...(courteous ? [h("span", { class: "soft", title: "What she adds to the value for the fleet's sake. It is a fixed rule." }, o.courtesy ? signedMoney(o.courtesy) : "")] : []),
       o.number === d.chosen ? h("span", { class: "badge blue" }, "chosen") : h("a", { class: "fork", href: fork(o), "aria-label": `Fork: ${o.action} instead` }, "Fork"),
     ],
   }));
-  return table(["Option", ">Takes", ...(valued ? [">Visits", ">Value"] : [">Expected net"]), ">What if"], rows);
+  return table(["Option", ">Takes", ...(valued ? [">Visits", ">Value"] : [">Expected net"]), ...(courteous ? [">Courtesy"] : []), ">What if"], rows);
 }
 
 /** @param {Decision} d */
