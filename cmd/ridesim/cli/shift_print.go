@@ -18,7 +18,7 @@ func (d debugger) shift(ctx context.Context, f *shiftFlags) error {
 	}
 	return d.print(s, func() error {
 		d.say("Driver %d on day %d, %s, following %s", s.Driver, s.Day, s.Date.At(0).Format("Monday 2 January 2006"), describeLearner(s))
-		d.say("Out from %s at %s, home at %s: %s and %s net in %.1f hours, which is %s an hour.",
+		d.say("Out from %s at %s, home at %s: %s and %s net in %.1f hours, or %s an hour.",
 			term.Clip(s.Home, 24), s.Start, s.End, plural(int(s.Rides), "ride"), d.money(s.Net), s.Hours, d.money(s.NetPerHour))
 		if !f.detail {
 			return cmp.Or(d.printDecisions(s), d.printLedger(s), d.suggestFor(turningPoint(s)))
