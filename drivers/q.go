@@ -32,7 +32,7 @@ type q struct {
 	learner.Settings
 	Smoothing
 	Courtesy    float64 `toml:"courtesy" json:"courtesy" min:"0" max:"10" doc:"how much she counts the fleet's interest beside her own when she chooses; 0 is selfish"`
-	SurgeWeight float64 `toml:"surge_weight" json:"surge_weight" min:"0" max:"10" doc:"her starting guess of the share of a place's surge pay that she will collect"`
+	SurgeWeight float64 `toml:"surge_weight" json:"surge_weight" min:"0" max:"10" doc:"the share of a place's surge pay that she counts on collecting"`
 	HomeHorizon float64 `toml:"home_horizon" json:"home_horizon" min:"1" max:"120" doc:"the minutes before her shift ends at which the drive home counts by half"`
 	ZonesOnly   bool    `toml:"zones_only" json:"zones_only" doc:"always take the best-paying offer, and learn only where to be"`
 	// Manners are no scenario key, but a log keeps them with the settings, so that it outlives their retuning.

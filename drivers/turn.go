@@ -28,10 +28,10 @@ func (f *Fleet) Answer(tick *event.Tick, decisions []event.Decision) error {
 		for i := range turns {
 			f.warmer.Agent(&f.driver(turns[i].Driver).agent)
 		}
-		views := f.views[:len(turns)]
 		for i := range turns {
 			f.warmer.Update(&f.driver(turns[i].Driver).agent)
 		}
+		views := f.views[:len(turns)]
 		for i := range turns {
 			f.prepare(&views[i], &turns[i], nil, false)
 		}
@@ -155,6 +155,7 @@ func (f *Fleet) look(v *View, t *event.Turn, forced *event.Action, learningOnly 
 	}
 }
 
+// movesAt returns the map's moves that a turn lists, and whether it lists the move home.
 func (f *Fleet) movesAt(v *View) (moves []move, home bool) {
 	usual := v.Stage != event.Offered
 	if usual && v.group.router != nil {

@@ -115,12 +115,10 @@ func (v *View) index(a event.Action) int {
 		}
 	}
 	v.Options = append(v.Options, Option{To: v.Zone})
-	switch o := &v.Options[len(v.Options)-1]; a.Verb {
-	case event.Go:
+	if o := &v.Options[len(v.Options)-1]; a.Verb == event.Go {
 		v.setMove(o, move{a.Zone, v.Map.Leg(v.Zone, a.Zone)})
-	case event.Take:
+	} else if a.Verb == event.Take {
 		v.setRide(o, a.Offer)
-	default:
 	}
 	return len(v.Options) - 1
 }
@@ -145,6 +143,7 @@ func (v *View) Draw(n int) float64 { return v.key.With(-2 - n).Float() }
 // Discount returns the weight that her learner gives to what follows so many minutes.
 func (v *View) Discount(minutes float64) float64 { return v.agent.Discount(minutes) }
 
+// score has her learner score the options, if it has a say.
 func (v *View) score() {
 	if len(v.menu.Options) > 0 {
 		v.agent.Score(&v.menu)

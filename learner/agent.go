@@ -67,7 +67,7 @@ func (a *Agent) Begin(mode Mode) {
 	}
 }
 
-// Act commits to an option of the menu that Choose just valued. It need not be the one drawn.
+// Act commits to an option of the menu that Choose just scored. It need not be the one drawn.
 func (a *Agent) Act(m *Menu, option int) {
 	if !a.learning {
 		return

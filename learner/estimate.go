@@ -9,6 +9,8 @@ const MaxParts = 4
 //
 //	Known − Minutes × rate + Scale × (the sum of Cells)
 //
+// In a priced table the first cell counts Amount times.
+//
 // A textbook Q(s,a) is one cell at scale 1: see [Cell]. An afterstate value
 // puts what the option is sure to pay and take in Known and Minutes, and sums a
 // few small tables for the place it leads to.

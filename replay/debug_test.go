@@ -139,6 +139,9 @@ func checkShift(t *testing.T, s *replay.Shift, live map[replay.DecisionID][]floa
 				t.Fatalf("%s: option %d has value %v, and had %v in the run", d.ID, i+1, *d.Options[i].Value, value)
 			}
 		}
+		if d.Why == "best" && d.RunnerUp > 0 && d.Options[d.Chosen-1].Score() < d.Options[d.RunnerUp-1].Score()-1e-9 {
+			t.Errorf("%s: value and courtesy do not explain her choice among %+v", d.ID, d.Options)
+		}
 		if d.ChoiceCost > 0 || d.Update != nil && s.Frozen || d.Update != nil && d.Outcome == "lost" {
 			t.Errorf("%s: %+v", d.ID, d)
 		}
