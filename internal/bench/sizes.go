@@ -29,7 +29,7 @@ var (
 		city:  size{drivers: 10_000, requests: 200_000, days: 10},
 		small: size{drivers: 100, requests: 2000, days: 200},
 		usual: size{drivers: 1000, requests: 18_000, days: 100, futures: 100},
-		study: size{drivers: 1000, requests: 18_000, trainDays: 10},
+		study: size{drivers: 1000, requests: 18_000, trainDays: 40},
 		matrix: []size{
 			{drivers: 100, requests: 2000, days: 20, trainDays: 10, futures: 100},
 			{drivers: 10_000, requests: 200_000, days: 10, trainDays: 1, futures: 10},
