@@ -83,15 +83,10 @@ func (m *Market) wakeDrivers() {
 // callOn adds a turn for a driver to this round, and tells her of her last outcome.
 func (m *Market) callOn(id event.Driver, stage event.Stage) *event.Turn {
 	d, r := &m.drivers[id], &m.round
-	n := len(r.turns)
-	if n == cap(r.turns) || n == cap(r.slates) {
-		r.turns, r.slates = slices.Grow(r.turns, 1), slices.Grow(r.slates, 1)
-	}
-	r.turns, r.slates = r.turns[:n+1], r.slates[:n+1]
-	turn := &r.turns[n]
-	*turn, r.slates[n].count = event.Turn{}, 0
+	turn := extend(&r.turns)
+	extend(&r.slates)
 	turn.Driver, turn.Time, turn.Stage, turn.Zone, turn.Last = id, m.now, stage, d.zone, d.last
-	d.turn, d.last = int32(n+1), event.Outcome{}
+	d.turn, d.last = int32(len(r.turns)), event.Outcome{}
 	return turn
 }
 
