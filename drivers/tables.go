@@ -98,6 +98,12 @@ type Appraisal struct {
 	Visits int
 }
 
+// Appraise reads one of the options in [View.Menu] off a table of her learner's shape.
+func (v *View) Appraise(t *learner.Table, option int) Appraisal {
+	m, e, waiting := v.agent.Method, &v.menu.Options[option], &v.menu.Options[0]
+	return Appraisal{v.Options[option], m.Value(t, e), m.Bias(t, e) - m.Bias(t, waiting), m.Evidence(t, e)}
+}
+
 // Appraise reads a driver's table as Q(zone, time, ·), between shifts: the value
 // of waiting and of each move, with the home, hours and heat maps of her latest
 // day. It returns nothing for a driver who has no table or has not worked.
@@ -109,8 +115,7 @@ func (f *Fleet) Appraise(id event.Driver, zone event.Zone, at event.Time) (row [
 	v := &f.views[0]
 	f.look(v, &event.Turn{Driver: id, Time: at, Stage: event.Free, Zone: zone}, nil, false)
 	for i := range v.menu.Options {
-		a, e := &d.agent, &v.menu.Options[i]
-		row = append(row, Appraisal{v.Options[i], v.Value(i), a.Bias(a.Table, e) - a.Bias(a.Table, &v.menu.Options[0]), a.Evidence(a.Table, e)})
+		row = append(row, v.Appraise(d.agent.Table, i))
 	}
 	return row
 }

@@ -98,9 +98,8 @@ func (f *Fold) look(day *event.Day, id event.Driver, dawn *learner.Table) (*reco
 			}
 			m.estimates = slices.Clone(asked.Options)
 			for i := range m.estimates {
-				e := &m.estimates[i]
-				m.values, m.biases = append(m.values, agent.Value(table, e)), append(m.biases, agent.Bias(table, e)-agent.Bias(table, &m.estimates[0]))
-				m.visits = append(m.visits, agent.Evidence(table, e))
+				a := v.Appraise(table, i)
+				m.values, m.biases, m.visits = append(m.values, a.Value), append(m.biases, a.Courtesy), append(m.visits, a.Visits)
 			}
 		}
 		r.menus = append(r.menus, m)
