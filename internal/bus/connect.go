@@ -33,7 +33,7 @@ func Connect(ctx context.Context, a Access) (*Bus, error) {
 	}
 	b, log := &Bus{Timing: Timing{defaultPulse, DefaultPatience}, address: address}, zerolog.Ctx(ctx)
 	options := []nats.Option{
-		nats.MaxReconnects(-1), nats.ReconnectWait(200 * time.Millisecond),
+		nats.SetCustomDialer(quietDialer{}), nats.MaxReconnects(-1), nats.ReconnectWait(200 * time.Millisecond),
 		// Requests are repeated anyway, so none need be kept while the server is away.
 		nats.ReconnectBufSize(-1),
 		// A server that hangs, with its socket open, is left within a few seconds.
@@ -62,6 +62,13 @@ func Connect(ctx context.Context, a Access) (*Bus, error) {
 		return nil, b.refusal(err)
 	}
 	return b, nil
+}
+
+type quietDialer struct{}
+
+func (quietDialer) Dial(network, address string) (net.Conn, error) {
+	conn, err := net.DialTimeout(network, address, nats.DefaultTimeout)
+	return quiet(conn), err
 }
 
 var errBadURL = errors.New("the NATS URL is malformed; write nats://HOST:PORT or nats://USER:PASSWORD@HOST:PORT, " +
