@@ -75,6 +75,24 @@ func TestRunsThatShareWorkersGiveTheEmbeddedDigest(t *testing.T) {
 	}
 }
 
+func TestAWorkerServesOneRunAfterAnotherOnTheirOwnServers(t *testing.T) {
+	t.Parallel()
+	address := freeAddress(t)
+	run := func() *process {
+		cmd := command(t, smallRun(newLog(t), "--json", "--nats-listen", address, "--nats-timeout", "2s", "--workers", "1")...)
+		cmd.Env = append(cmd.Environ(), "NATS_TOKEN=s3cret")
+		return start(t, cmd)
+	}
+	first := run().await(t, "still waiting for workers")
+	failure(t, "refused the credentials", "worker", "--nats", address)
+	worker := startWorker(t, "s3cret@"+address)
+	wantEmbeddedDigest(t, outcome(t, first))
+	wantEmbeddedDigest(t, outcome(t, run()))
+	if said := worker.String(); strings.Count(said, "hosting a shard") < 2 || strings.Contains(said+first.String(), "s3cret") {
+		t.Errorf("the worker said %s", said)
+	}
+}
+
 // outcome waits for a run with --json, and returns its last line.
 func outcome(t testing.TB, run *process) (s summary) {
 	t.Helper()

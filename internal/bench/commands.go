@@ -93,7 +93,7 @@ func (b *bench) timeAll(city string, s size) (timings []timing, err error) {
 func (b *bench) runTasks(in string, s size) []task {
 	run, study := s.run()+in, s.studyFlags(2)+in
 	return []task{
-		{"`run`, one worker over TCP", b.keeping("out.ridelog", "twin.ridelog", b.overTCP(run))},
+		{"`run`, one worker through a stock server", b.keeping("out.ridelog", "twin.ridelog", b.throughServer(run))},
 		{"`run --resume`, from half way", b.resumed(run, s.days/2)},
 		{"`run --from`, for a day", b.cli("run --from run.ridelog --days 1 --log out.ridelog")},
 		{"`compare q`", b.cli("compare q " + study)},

@@ -29,8 +29,11 @@ func (b *bench) headline() error {
 		{name: "CITY, batch dispatch and surge", try: b.cli(b.city.run() + " --set market.dispatch=batch --set market.surge_cap=2"), note: func(r result) string {
 			return notes(against(r, b.peerCity), workDone(r))
 		}},
-		{name: "CITY, one worker over loopback TCP", try: b.overTCP(b.city.run()), note: func(r result) string {
-			return times(r.cpu, city.cpu) + " the embedded CPU time, counting the server and the worker"
+		{name: "CITY, one worker over TCP, on the run's own server", try: b.overTCP(b.city.run()), note: func(r result) string {
+			return times(r.cpu, city.cpu) + " the embedded CPU time, counting both processes"
+		}},
+		{name: "CITY, one worker over TCP, through a stock server", try: b.throughServer(b.city.run()), note: func(r result) string {
+			return notes(times(r.cpu, city.cpu)+" the embedded CPU time, counting all three", times(r.cpu-r.serverCPU, city.cpu)+" without the server")
 		}},
 		{name: "10 drivers for a day", try: b.cli("run --drivers 10 --days 1 --log out.ridelog")},
 	})

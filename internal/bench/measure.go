@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"os/exec"
-
 	"slices"
 	"strings"
 	"time"
@@ -17,6 +16,7 @@ import (
 // A result is what a command cost, with the keys of its JSON that the tables use.
 type result struct {
 	cost
+	serverCPU                     time.Duration // of a NATS server apart, and within cost
 	Digest                        string
 	Requests, Served, Transitions int64
 	Rows                          int64
@@ -46,6 +46,15 @@ func (b *bench) decode(cmd *exec.Cmd, value any) (cost, error) {
 	if err != nil {
 		return cost{}, err
 	}
+	return p.decode(value)
+}
+
+func (p *process) result() (r result, err error) {
+	r.cost, err = p.decode(&r)
+	return r, err
+}
+
+func (p *process) decode(value any) (cost, error) {
 	c, err := p.wait()
 	if err != nil {
 		return c, err

@@ -2,30 +2,54 @@ package main
 
 import "fmt"
 
-// overTCP is the trial of a run with one worker, through a stock NATS server on loopback.
-// Its wall time is the run's. Its CPU time and memory are the sums of all three processes.
+// overTCP is the trial of a run with one worker, who joins the run's own server over loopback.
+// Its wall time is the run's. Its CPU time and memory are the sums of both processes.
 func (b *bench) overTCP(run string) trial {
+	return func() (r result, err error) {
+		p, err := b.start(b.ridesimCommand(run + " --nats-listen 127.0.0.1:0 --workers 1"))
+		if err != nil {
+			return r, err
+		}
+		defer p.stop()
+		url, err := p.await(p.stderr, `(nats://[\d.:]+)`)
+		if err != nil {
+			return r, err
+		}
+		return b.withWorker(url, p.result)
+	}
+}
+
+// throughServer is overTCP with a stock NATS server between the two, as a third process.
+func (b *bench) throughServer(run string) trial {
 	return func() (r result, err error) {
 		server, err := b.start(b.command(b.natsServer, "--addr", "127.0.0.1", "--port", "-1"))
 		if err != nil {
 			return r, err
 		}
-		defer func() { r.add(server.stop()) }()
+		defer func() {
+			spent := server.stop()
+			r.add(spent)
+			r.serverCPU = spent.cpu
+		}()
 		address, err := server.await(server.stderr, `client connections on (\S+)\n`)
 		if err != nil {
 			return r, err
 		}
-		nats := " --nats nats://" + address
-		worker, err := b.start(b.ridesimCommand("worker" + nats))
-		if err != nil {
-			return r, err
-		}
-		defer func() { r.add(worker.stop()) }()
-		if _, err := worker.await(worker.stderr, `(waiting for work)`); err != nil {
-			return r, err
-		}
-		return b.cli(run + nats + " --workers 1")()
+		return b.withWorker(address, b.cli(run+" --workers 1 --nats "+address))
 	}
+}
+
+// withWorker adds to a trial the cost of a worker who joins a server first.
+func (b *bench) withWorker(url string, try trial) (r result, err error) {
+	worker, err := b.start(b.ridesimCommand("worker --nats " + url))
+	if err != nil {
+		return r, err
+	}
+	defer func() { r.add(worker.stop()) }()
+	if _, err := worker.await(worker.stderr, `(waiting for work)`); err != nil {
+		return r, err
+	}
+	return try()
 }
 
 // add counts a process that ran alongside.

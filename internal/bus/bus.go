@@ -8,7 +8,6 @@ package bus
 import (
 	"cmp"
 	"crypto/rand"
-	"errors"
 	"strings"
 	"time"
 
@@ -21,6 +20,7 @@ type Bus struct {
 	Timing
 	conn     *nats.Conn
 	embedded *server.Server
+	door     *door         // to the embedded server, if it has one
 	address  string        // of the servers, with no credential
 	closed   chan struct{} // when the connection is, for good
 }
@@ -33,32 +33,11 @@ type Timing struct {
 	Patience time.Duration
 }
 
-// The timing that a bus starts with, but that an embedded bus has no end of patience.
+// The timing that a bus starts with, but that one with no port has no end of patience.
 const (
 	defaultPulse    = 50 * time.Millisecond
 	DefaultPatience = 5 * time.Second
 )
-
-// Embed starts a NATS server in this process, with no port open, and connects to it.
-func Embed() (*Bus, error) {
-	s, err := server.NewServer(&server.Options{DontListen: true, NoSigs: true, NoLog: true, NoSystemAccount: true})
-	if err != nil {
-		return nil, err
-	}
-	s.Start()
-	b := &Bus{Timing: Timing{Pulse: defaultPulse}, embedded: s, address: "the embedded server"}
-	if !s.ReadyForConnections(10 * time.Second) {
-		err = errors.New("the embedded NATS server did not start")
-	} else {
-		// A write deadline costs a timer for each message, and a pipe needs none.
-		err = b.dial("", nats.InProcessServer(s), nats.FlusherTimeout(0), nats.NoReconnect())
-	}
-	if err != nil {
-		s.Shutdown()
-		return nil, err
-	}
-	return b, nil
-}
 
 func (b *Bus) dial(url string, options ...nats.Option) (err error) {
 	b.closed = make(chan struct{})
@@ -74,6 +53,10 @@ func (b *Bus) dial(url string, options ...nats.Option) (err error) {
 
 // Close ends the connection, and the server if it is embedded.
 func (b *Bus) Close() {
+	if b.door != nil {
+		defer b.door.close()
+		_ = b.conn.FlushTimeout(lastWords) // so that workers hear that the run is done
+	}
 	b.conn.Close()
 	if b.embedded != nil {
 		b.embedded.Shutdown()

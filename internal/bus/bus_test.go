@@ -57,7 +57,8 @@ func background(t testing.TB, work func(context.Context)) (stop func()) {
 
 func host(t testing.TB, b *Bus, newShard func(string) Answer) Card {
 	t.Helper()
-	background(t, func(ctx context.Context) { _ = b.Host(ctx, Card{Name: "one", Queue: "q"}, func() {}, newShard) })
+	shard := func(name string, serve func(Answer)) { serve(newShard(name)) }
+	background(t, func(ctx context.Context) { _ = b.Host(ctx, Card{Name: "one", Queue: "q"}, func() {}, shard) })
 	cards, err := b.Roll(t.Context(), func(cards []Card) bool { return len(cards) > 0 })
 	if err != nil || len(cards) != 1 {
 		t.Fatalf("the roll call gave %v, %v", cards, err)

@@ -73,9 +73,9 @@ type hosted struct {
 }
 
 // Host answers the roll call with a card, and hosts a shard for each run that
-// writes to it, until the context or the connection ends. It calls newShard with
-// each one's name, and ready once runs can find it.
-func (b *Bus) Host(ctx context.Context, card Card, ready func(), newShard func(name string) Answer) error {
+// writes to it, until the context or the connection ends. It calls ready once runs
+// can find it, and host for each shard, whose serve returns when the run is done with it.
+func (b *Bus) Host(ctx context.Context, card Card, ready func(), host func(name string, serve func(Answer))) error {
 	card.ID = "worker-" + newToken()
 	inbox, shards := make(chan *nats.Msg, 64*backlog), map[string]*hosted{}
 	for _, subject := range []string{offersRoot + card.ID + ".*.*", doneRoot + card.ID + ".*.*", rollSubject} {
@@ -134,9 +134,9 @@ func (b *Bus) Host(ctx context.Context, card Card, ready func(), newShard func(n
 				continue
 			}
 			if shards[name] == nil && number(m.Reply) == 1 {
-				s, answer := &hosted{requests: make(chan *nats.Msg, backlog)}, newShard(name)
+				s := &hosted{requests: make(chan *nats.Msg, backlog)}
 				shards[name] = s
-				running.Go(func() { b.answerAll(s.requests, answer) })
+				running.Go(func() { host(name, func(answer Answer) { b.answerAll(s.requests, answer) }) })
 			}
 			if s := shards[name]; s != nil && len(s.requests) < backlog {
 				s.idle = false

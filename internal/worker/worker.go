@@ -19,23 +19,45 @@ import (
 	"ridesim/market"
 )
 
+// A Load is what a worker has in hand.
+type Load struct{ Shards, Jobs int }
+
 // Serve hosts shards, and does so many jobs at a time, until the context ends or the server turns it away.
-func Serve(ctx context.Context, b *bus.Bus, jobs int, do bus.Labour) error {
+// It calls onLoad, one call at a time, whenever a shard or a job starts or ends.
+func Serve(ctx context.Context, b *bus.Bus, jobs int, do bus.Labour, onLoad func(Load)) error {
 	log := zerolog.Ctx(ctx)
 	machine, _ := os.Hostname() // the name is only for people
 	card := bus.Card{Name: fmt.Sprintf("%s/%d", machine, os.Getpid()), Protocol: protocol.Version, Model: market.Version, Policies: Policies()}
 	// Workers share a queue only if any of them can do any of its jobs.
 	card.Queue = fmt.Sprintf("v%d-%d-%08x", card.Protocol, card.Model, crc32.ChecksumIEEE(fmt.Append(nil, card.Policies)))
 
+	var (
+		counting sync.Mutex
+		load     Load
+	)
+	count := func(what *int, change int) {
+		counting.Lock()
+		defer counting.Unlock()
+		*what += change
+		onLoad(load)
+	}
+	labour := func(ctx context.Context, job []byte) ([]byte, error) {
+		count(&load.Jobs, 1)
+		defer count(&load.Jobs, -1)
+		return do(ctx, job)
+	}
+
 	var working sync.WaitGroup
 	defer working.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	working.Go(func() { b.Work(ctx, card.Queue, jobs, do) })
+	working.Go(func() { b.Work(ctx, card.Queue, jobs, labour) })
 	ready := func() { log.Info().Str("worker", card.Name).Stringer("server", b).Msg("waiting for work") }
-	return b.Host(ctx, card, ready, func(shard string) bus.Answer {
+	return b.Host(ctx, card, ready, func(shard string, serve func(bus.Answer)) {
 		log.Info().Str("shard", shard).Msg("hosting a shard")
-		return new(protocol.Host).Answer
+		count(&load.Shards, 1)
+		defer count(&load.Shards, -1)
+		serve(new(protocol.Host).Answer)
 	})
 }
 
@@ -53,6 +75,8 @@ type Need struct {
 	Least, Most int
 	// Policies are those whose code they must have.
 	Policies []string
+	// Wait is how long to go on calling the roll, if they may be yet to start.
+	Wait time.Duration
 }
 
 // settle is how long the roll call goes on once the least will do.
@@ -60,10 +84,26 @@ const settle = 500 * time.Millisecond
 
 // Find returns workers who meet a need, least busy first, or says why there are too few.
 func Find(ctx context.Context, b *bus.Bus, need Need) ([]bus.Card, error) {
-	started := time.Now()
+	for said, deadline := "", time.Now().Add(need.Wait); ; {
+		cards, err := callRoll(ctx, b, need)
+		if err == nil || ctx.Err() != nil || !time.Now().Before(deadline) {
+			return cards, err
+		}
+		if err.Error() != said {
+			said = err.Error()
+			zerolog.Ctx(ctx).Warn().Err(err).Msg("still waiting for workers")
+		}
+	}
+}
+
+func callRoll(ctx context.Context, b *bus.Bus, need Need) ([]bus.Card, error) {
+	var enoughSince time.Time
 	cards, err := b.Roll(ctx, func(cards []bus.Card) bool {
 		fit, _ := need.sift(cards)
-		return len(fit) >= need.Most || len(fit) >= need.Least && time.Since(started) > settle
+		if len(fit) < need.Least || enoughSince.IsZero() {
+			enoughSince = time.Now()
+		}
+		return len(fit) >= need.Most || time.Since(enoughSince) > settle
 	})
 	if err != nil {
 		return nil, err

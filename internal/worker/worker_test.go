@@ -82,7 +82,7 @@ func staff(t *testing.T) (*bus.Bus, bus.Card, string) {
 	}
 	runs, workers := connect(), connect()
 	var serving sync.WaitGroup
-	serving.Go(func() { _ = Serve(t.Context(), workers, 1, nil) })
+	serving.Go(func() { _ = Serve(t.Context(), workers, 1, nil, func(Load) {}) })
 	t.Cleanup(serving.Wait)
 	return runs, testkit.Must(Find(t.Context(), runs, Need{Least: 1, Most: 1}))[0], s.ClientURL()
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"strconv"
 	"strings"
+	"time"
 
+	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
 
 	"ridesim/internal/bus"
@@ -22,7 +24,9 @@ type workerFlags struct {
 }
 
 // wanted reports whether the flags ask for a server. NATS_URL alone does not: it may be set for other programs.
-func (f *workerFlags) wanted() bool { return f.access.URL != "" || f.workers != "" && f.workers != "0" }
+func (f *workerFlags) wanted() bool {
+	return f.access.URL != "" || f.listen != "" || f.workers != "" && f.workers != "0"
+}
 
 // hire connects, and returns the workers that the flags ask for, or that the need does if it is greater.
 func (f *workerFlags) hire(ctx context.Context, need worker.Need) (b *bus.Bus, workers []bus.Card, err error) {
@@ -35,13 +39,23 @@ func (f *workerFlags) hire(ctx context.Context, need worker.Need) (b *bus.Bus, w
 		need.Least = max(need.Least, n)
 		need.Most = need.Least
 	}
-	if b, err = f.connect(ctx); err == nil && need.Least > 0 {
+	if b, err = f.connect(ctx); err != nil {
+		return nil, nil, err
+	}
+	if f.listen != "" {
+		zerolog.Ctx(ctx).Info().Str("url", "nats://"+b.String()).Msg("the NATS server is open")
+		need.Wait = joinTime
+	}
+	if need.Least > 0 {
 		if workers, err = worker.Find(ctx, b, need); err != nil {
 			b.Close()
 		}
 	}
 	return b, workers, err
 }
+
+// joinTime is how long a run's own server waits for workers, who could not start before it.
+const joinTime = 2 * time.Minute
 
 // queueFlags say where a study's replicates run.
 type queueFlags struct{ workerFlags }
@@ -70,7 +84,8 @@ type clusterFlags struct {
 
 func addClusterFlags(cmd *cobra.Command) *clusterFlags {
 	f := &clusterFlags{workerFlags: workerFlags{natsFlags: addNATSFlags(cmd, "to use instead of the embedded one")}}
-	cmd.Flags().StringVar(&f.workers, "workers", "", "the `number` of workers, on --nats or $NATS_URL, that host the drivers, or all (default none: this process does)")
+	cmd.Flags().StringVar(&f.listen, "nats-listen", "", "open the embedded NATS server at this `address`, such as 127.0.0.1:4222, to workers and watchers")
+	cmd.Flags().StringVar(&f.workers, "workers", "", "the `number` of workers, on --nats-listen, --nats or $NATS_URL, that host the drivers, or all (default none: this process does)")
 	cmd.Flags().StringVar(&f.messages, "messages", "binary", "the `form` of the messages: binary, or json, which is readable and slow")
 	return f
 }

@@ -15,6 +15,8 @@ import (
 type natsFlags struct {
 	access  bus.Access
 	timeout time.Duration
+	// listen is where a run opens its own server, instead of connecting to another.
+	listen string
 }
 
 func addNATSFlags(cmd *cobra.Command, purpose string) *natsFlags {
@@ -31,7 +33,7 @@ func addNATSFlags(cmd *cobra.Command, purpose string) *natsFlags {
 
 // connect fills in from the environment what the flags leave out. Secrets have
 // no flags of their own, since any user of a machine can read a command line.
-func (f *natsFlags) connect(ctx context.Context) (*bus.Bus, error) {
+func (f *natsFlags) connect(ctx context.Context) (b *bus.Bus, err error) {
 	a := f.access
 	for name, value := range map[string]*string{
 		"NATS_URL": &a.URL, "NATS_USER": &a.User, "NATS_PASSWORD": &a.Password, "NATS_TOKEN": &a.Token,
@@ -39,13 +41,19 @@ func (f *natsFlags) connect(ctx context.Context) (*bus.Bus, error) {
 	} {
 		*value = cmp.Or(*value, os.Getenv(name))
 	}
-	if a.URL == "" {
-		return nil, usagef("no NATS server is named; give --nats URL, or set NATS_URL")
-	}
 	if f.timeout < 200*time.Millisecond {
 		return nil, usagef("--nats-timeout is %v, and must be at least 200ms", f.timeout)
 	}
-	b, err := bus.Connect(ctx, a)
+	switch given := f.access; {
+	case f.listen != "" && given != bus.Access{}:
+		return nil, usagef("--nats-listen opens the run's own server, which has no TLS or credentials file; to use another server, give --nats instead")
+	case f.listen != "":
+		b, err = bus.Listen(f.listen, a)
+	case a.URL == "":
+		return nil, usagef("no NATS server is named; give --nats URL, or set NATS_URL")
+	default:
+		b, err = bus.Connect(ctx, a)
+	}
 	if err == nil {
 		b.Patience = f.timeout
 	}

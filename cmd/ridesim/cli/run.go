@@ -41,6 +41,7 @@ func (a *app) runCommand() *cobra.Command {
   ridesim run --policy q:rule=sarsa --set adoption=0.3 --set prices.commission=0.2
   ridesim run --from run-1.ridelog --frozen --days 7 --city changed.toml
   ridesim run --policy agent:mine --agent 'mine=python agent.py'
+  ridesim run --drivers 50000 --nats-listen 127.0.0.1:4222 --workers 2
   ridesim run --resume --log run-1.ridelog`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if shards := f.options.Shards; cmd.Flag("shards").Changed && (shards < 1 || shards > maxShards) {
@@ -74,15 +75,19 @@ func (a *app) run(ctx context.Context, f *runFlags) (err error) {
 	if err := f.start.load(ctx, f.scenario, f.resume); err != nil {
 		return err
 	}
+	open := f.reopen
+	if !f.resume {
+		s, err := f.scenario.resolve() // before any wait for workers
+		if err != nil {
+			return err
+		}
+		open = func() (*runner.Run, error) { return f.create(s) }
+	}
 	leave, err := f.cluster.join(ctx, &f.options)
 	if err != nil {
 		return err
 	}
 	defer leave()
-	open := f.create
-	if f.resume {
-		open = f.reopen
-	}
 	run, err := open()
 	if err != nil {
 		return err
@@ -136,11 +141,7 @@ type runResult struct {
 	Log string `json:"log"`
 }
 
-func (f *runFlags) create() (*runner.Run, error) {
-	s, err := f.scenario.resolve()
-	if err != nil {
-		return nil, err
-	}
+func (f *runFlags) create(s *scenario.Scenario) (*runner.Run, error) {
 	if err := f.checkAgents(s); err != nil {
 		return nil, err
 	}

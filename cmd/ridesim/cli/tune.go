@@ -4,6 +4,8 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+
+	"ridesim/internal/worker"
 )
 
 // These fit Go's runtime to a job, unless the environment has, and return what puts it back.
@@ -16,6 +18,17 @@ func onOneCore() (restore func()) {
 	}
 	cores := runtime.GOMAXPROCS(1)
 	return func() { runtime.GOMAXPROCS(cores) }
+}
+
+// fittingCores keeps a worker on one core while a lone shard is all that it has.
+func fittingCores() func(worker.Load) {
+	restore := func() {}
+	return func(load worker.Load) {
+		restore()
+		if restore = func() {}; load == (worker.Load{Shards: 1}) {
+			restore = onOneCore()
+		}
+	}
 }
 
 // largeFleet is where memory starts to matter more than the collector's time.

@@ -35,7 +35,7 @@ func (a *app) workerCommand() *cobra.Command {
 			return err
 		}
 		defer b.Close()
-		return worker.Serve(cmd.Context(), b, *jobs, experiment.Local{}.Labour())
+		return worker.Serve(cmd.Context(), b, *jobs, experiment.Local{}.Labour(), fittingCores())
 	}
 	return cmd
 }
