@@ -29,7 +29,9 @@ func (f *Fleet) Answer(tick *event.Tick, decisions []event.Decision) error {
 			f.warmer.Agent(&f.driver(turns[i].Driver).agent)
 		}
 		for i := range turns {
-			f.warmer.Update(&f.driver(turns[i].Driver).agent)
+			if turns[i].Last.Result != event.Lost {
+				f.warmer.Update(&f.driver(turns[i].Driver).agent)
+			}
 		}
 		views := f.views[:len(turns)]
 		for i := range turns {
