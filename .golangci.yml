@@ -20,6 +20,7 @@ linters:
           files:
             - "${config-path}/event/**"
             - "${config-path}/internal/exact/**"
+            - "${config-path}/internal/warm/**"
             - "${config-path}/city/**"
             - "${config-path}/learner/**"
             - "${config-path}/market/**"
@@ -39,7 +40,7 @@ linters:
         # In lax mode a rule allows whatever it does not deny.
         leaves:
           list-mode: lax
-          files: ["${config-path}/event/**", "${config-path}/internal/exact/**", "!$test"]
+          files: ["${config-path}/event/**", "${config-path}/internal/exact/**", "${config-path}/internal/warm/**", "!$test"]
           deny: &layout [{ pkg: ridesim, desc: it points up or across the package layout }]
         city:
           list-mode: lax
@@ -49,17 +50,17 @@ linters:
         learner:
           list-mode: lax
           files: ["${config-path}/learner/**", "!$test"]
-          allow: [ridesim/internal/exact]
+          allow: [ridesim/internal/exact, ridesim/internal/warm]
           deny: *layout
         market:
           list-mode: lax
           files: ["${config-path}/market/**", "!$test"]
-          allow: [ridesim/city, ridesim/event, ridesim/internal/exact]
+          allow: [ridesim/city, ridesim/event, ridesim/internal/exact, ridesim/internal/warm]
           deny: *layout
         drivers:
           list-mode: lax
           files: ["${config-path}/drivers/**", "!$test"]
-          allow: [ridesim/learner, ridesim/city, ridesim/event, ridesim/internal/exact]
+          allow: [ridesim/learner, ridesim/city, ridesim/event, ridesim/internal/exact, ridesim/internal/warm]
           deny: *layout
         journal:
           list-mode: lax
@@ -74,7 +75,7 @@ linters:
         engine:
           list-mode: lax
           files: ["${config-path}/internal/engine/**", "!$test"]
-          allow: [ridesim/event, ridesim/internal/exact, ridesim/city, ridesim/learner, ridesim/market, ridesim/drivers]
+          allow: [ridesim/event, ridesim/internal/exact, ridesim/internal/warm, ridesim/city, ridesim/learner, ridesim/market, ridesim/drivers]
           deny: *layout
         replay:
           list-mode: lax
@@ -104,7 +105,7 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path-except: ^(event|internal/exact|city|learner|market|drivers)/
+        path-except: ^(event|internal/exact|internal/warm|city|learner|market|drivers)/
       - linters: [forbidigo]
         path: _test\.go$
       - linters: [errcheck]

@@ -23,12 +23,6 @@ func put[N number](b []byte, n N) []byte {
 	return append(b, byte(v))
 }
 
-// putSmall is put for a number below 2¹⁴, such as a zone, whose length no branch predictor could guess.
-func putSmall[N number](b []byte, n N) []byte {
-	long := (0x7f - uint32(n)) >> 31
-	return append(b, byte(n)|byte(long<<7), byte(uint32(n)>>7))[:len(b)+1+int(long)]
-}
-
 // A decoder reads canonical bytes. Past a fault it yields zeros, which are
 // valid in every field, so callers check once, with finish.
 type decoder struct {
@@ -36,6 +30,7 @@ type decoder struct {
 	at    int
 	zones int32
 	bad   bool
+	tail  sheet // see peek
 }
 
 func (d *decoder) more() bool { return d.at < len(d.data) && !d.bad }
@@ -90,19 +85,7 @@ func (d *decoder) below(limit int32) int32 {
 	return v
 }
 
-// small is below for what putSmall writes, and as free of branches.
-func (d *decoder) small(limit int32) int32 {
-	if b := d.data[d.at:]; len(b) >= 2 {
-		long := int32(b[0] >> 7)
-		if v := int32(b[0]&0x7f) | int32(b[1])<<7&-long; v < limit && v >= long<<7 {
-			d.at += 1 + int(long)
-			return v
-		}
-	}
-	return d.below(limit)
-}
-
-func (d *decoder) zone() Zone { return Zone(d.small(d.zones)) }
+func (d *decoder) zone() Zone { return Zone(d.below(d.zones)) }
 
 func (d *decoder) money() Money { return Money(d.int()) }
 

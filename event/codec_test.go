@@ -120,11 +120,12 @@ func TestMalformed(t *testing.T) {
 	}
 	decision := func(text string) error { return DecodeDecisions(unhex(text), make([]Decision, 1)) }
 	shift := func(steps ...Step) error { return new(Shift).Decode(record(steps), 0, sampleZones) }
+	turn := func(text string) error { return new(Tick).Decode(unhex("01 00 00 00 00 01"+text), sampleZones) }
 	start, end := sampleSteps[0], sampleSteps[2]
 	start.Time, end.Time = 0, 0
 	illegal := start
 	illegal.Decision.Offer = 5
-	if err := block(RequestBlock, "07 00 02 02 00 00 00 00 00 00"); err != nil || shift(start, end) != nil {
+	if err := block(RequestBlock, "07 00 02 02 00 00 00 00 00 00"); err != nil || shift(start, end) != nil || turn("01000100 200210 0400 022000 0000") != nil {
 		t.Fatal("the well-formed cases are refused")
 	}
 	for name, err := range map[string]error{
@@ -138,6 +139,14 @@ func TestMalformed(t *testing.T) {
 		"request at next dawn":   block(RequestBlock, "01 80a305 02 02 00 00 00"),
 		"number of 32 bits":      block(RequestBlock, "01 00 02 02 8080808008 00 00"),
 		"padded number":          decision("01 8100"),
+		"long short number":      turn("ffff0000 000000"),
+		"turn cut short":         turn("0000 0000"),
+		"stray bit in a turn":    turn("0000 000020"),
+		"unknown result":         turn("0000 140000 0000 0000 0000 0000 0000 0000"),
+		"turn in no zone":        turn("0000 000300"),
+		"advice of no zone":      turn("0000 000010 0600"),
+		"offer from no zone":     turn("0000 200000 030000 0000"),
+		"offer to no zone":       turn("0000 200000 003000 0000"),
 		"offer without take":     decision("20"),
 		"certainty spelled out":  decision("10 0000803f"),
 		"shift with no start":    shift(end, end),

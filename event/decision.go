@@ -78,28 +78,26 @@ func (t *Turn) Check(d *Decision, zones int) error {
 	return nil
 }
 
-const uncertain = 1 << 4
+const unexpected = 1 << 4
 
-// appendTo encodes the decision.
+// appendTo encodes the decision for a reader who expects some probability.
 //
-//	flags         verb (bits 0-1), reason (2-3), uncertain (4), offer (5-7)
+//	flags         verb (bits 0-1), reason (2-3), unexpected (4), offer (5-7)
 //	zone          for Go
-//	probability   when uncertain: a little-endian float32
+//	probability   when unexpected: a little-endian float32
 //	table         for Rest: 8 bytes, little-endian; last, so that it ends a tape
-func (c *Decision) appendTo(b []byte) []byte {
+func (c *Decision) appendTo(b []byte, expected float32) []byte {
 	flags := byte(c.Verb) | byte(c.Reason)<<2
-	if c.Probability != 1 {
-		flags |= uncertain
+	if c.Probability != expected {
+		flags |= unexpected
 	}
-	switch c.Verb {
-	case Wait, Rest:
-		b = append(b, flags)
-	case Go:
-		b = put(append(b, flags), c.Zone)
-	case Take:
-		b = append(b, flags|min(c.Offer, MaxOffers)<<5)
+	if c.Verb == Take {
+		flags |= min(c.Offer, MaxOffers) << 5
 	}
-	if c.Probability != 1 {
+	if b = append(b, flags); c.Verb == Go {
+		b = put(b, c.Zone)
+	}
+	if flags&unexpected != 0 {
 		b = binary.LittleEndian.AppendUint32(b, math.Float32bits(c.Probability))
 	}
 	if c.Verb == Rest {
@@ -108,15 +106,15 @@ func (c *Decision) appendTo(b []byte) []byte {
 	return b
 }
 
-func (c *Decision) decode(d *decoder) {
+func (c *Decision) decode(d *decoder, expected float32) {
 	flags := d.byte()
-	*c = Decision{Action: Action{Verb: Verb(flags & 3), Offer: flags >> 5}, Reason: Reason(flags >> 2 & 3), Probability: 1}
+	c.Verb, c.Offer, c.Zone, c.Reason, c.Probability, c.Table = Verb(flags&3), flags>>5, 0, Reason(flags>>2&3), expected, 0
 	if c.Verb == Go {
 		c.Zone = d.zone()
 	}
-	if flags&uncertain != 0 {
+	if flags&unexpected != 0 {
 		c.Probability = math.Float32frombits(binary.LittleEndian.Uint32(d.bytes(4)))
-		d.bad = d.bad || c.Probability == 1
+		d.bad = d.bad || c.Probability == expected
 	}
 	if c.Verb == Rest {
 		c.Table = binary.LittleEndian.Uint64(d.bytes(8))

@@ -108,9 +108,9 @@ func (g drawer) request(now Time, drivers int) Request {
 }
 
 func record(steps []Step) (tape Tape) {
-	var previous Time
+	var pen Pen
 	for _, s := range steps {
-		tape, previous = tape.Append(s.Time-previous, &s.Turn, &s.Decision), s.Time
+		tape = pen.Append(tape, &s.Turn, &s.Decision)
 	}
 	return tape
 }

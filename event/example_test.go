@@ -26,9 +26,9 @@ func Example() {
 	}}
 
 	var tape event.Tape
-	var previous event.Time
+	var pen event.Pen
 	for _, step := range steps {
-		tape, previous = tape.Append(step.Time-previous, &step.Turn, &step.Decision), step.Time
+		tape = pen.Append(tape, &step.Turn, &step.Decision)
 	}
 
 	var shift event.Shift

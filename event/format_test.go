@@ -63,16 +63,16 @@ func unhex(text string) []byte {
 const (
 	pinnedHeat = "6e e05d c03e 03  01 c801 00  00 02 03  64 9601 64 "
 	pinnedTape = `
-		a038    42 02 a09902 01 00 a846 01 02 e05d      22
-		b009    0d 05 01 c413 9003 01 9875 b817 c03e    19 00 0000803e
-		d0d701  0b 00 d804 d00f ac02 dc0b c203 c413     03 0102030405060708`
+		4038  420100 41190100 010000 5046 012000 c05d      22
+		6009  0d0210 0200 8813 2003 0200 3075 7017 803e    19 00 0000803e
+		a0d7  0b0000 b004 a00f 5802 b80b 8403 8813         13 0000803f 0102030405060708`
 	pinnedRequests = "02 d836 02 00 b817 f02e b401   07 be01 01 02 c03e 9875 0a 00 64 cc08"
 	pinnedTables   = "66840dda154e8a113c31dd0ad32f7f3a366a80e8136979d8f5a101d3d29d6f72"
-	pinnedLink     = "0790b74424e97aa88c54dcd97f5eba787688a650e0cdc33d57298cb9bd472793"
+	pinnedLink     = "fa31cbb11a0faacbbe7680b12b801b367b45836765a68f6dc396a6073912dd85"
 )
 
 func TestPinnedMessages(t *testing.T) {
-	if got := sampleTick.Append(nil); !bytes.Equal(got, unhex("02 c69a01 d041 1c 01"+pinnedHeat+"01 8201 04 04")) {
+	if got := sampleTick.Append(nil); !bytes.Equal(got, unhex("02 c69a01 d041 1c 01"+pinnedHeat+"01 0401 040200")) {
 		t.Errorf("tick %x", got)
 	}
 	if got := AppendDecisions(nil, sampleDecisions()); !bytes.Equal(got, unhex("22  19 00 0000803e  03 0102030405060708")) {
@@ -84,7 +84,7 @@ func TestPinnedDay(t *testing.T) {
 	want := []Block{
 		{HeatBlock, 0, unhex("c69a01 a002" + strings.Repeat(pinnedHeat, 288))},
 		{RequestBlock, 0, unhex(pinnedRequests)},
-		{ShiftBlock, 0, unhex("40" + pinnedTape)},
+		{ShiftBlock, 0, unhex("4b" + pinnedTape)},
 		{TablesBlock, 0, unhex(pinnedTables)},
 	}
 	got := sampleDay().Blocks()

@@ -58,7 +58,7 @@ func appendRequests(b []byte, requests []Request) []byte {
 	for i := range requests {
 		r := &requests[i]
 		b = put(append(b, byte(r.Fate)), r.Time-previous)
-		b = put(put(put(putSmall(putSmall(b, r.Origin), r.Destination), r.Metres), r.Fare), r.Waited)
+		b = put(put(put(put(put(b, r.Origin), r.Destination), r.Metres), r.Fare), r.Waited)
 		if r.Fate.Booked() {
 			b = put(put(put(b, r.Driver), r.Pickup), r.Trip)
 		}

@@ -1,6 +1,9 @@
 package event
 
-import "encoding/binary"
+import (
+	"cmp"
+	"encoding/binary"
+)
 
 // A Step is a turn and its answer. With the Last outcome and the time of the
 // next step, it makes one transition.
@@ -13,9 +16,33 @@ type Step struct {
 // since the one before, the turn and the decision.
 type Tape []byte
 
-// Append adds a step that comes so many seconds after the previous one, or after dawn.
-func (t Tape) Append(elapsed Time, turn *Turn, decision *Decision) Tape {
-	return decision.appendTo(turn.appendTo(put(t, elapsed)))
+// A Pen writes one tape, each step in terms of those before it. The zero Pen is at dawn.
+type Pen struct {
+	time Time
+	// probabilities are those of her latest decisions among 0, 1, 2 and more offers, which the next mostly repeat.
+	probabilities [4]float32
+}
+
+// Append adds the next step to a tape.
+func (p *Pen) Append(t Tape, turn *Turn, decision *Decision) Tape {
+	latest := p.probability(turn)
+	t = decision.appendTo(turn.appendTo(t, int32(turn.Time-p.time)), cmp.Or(*latest, 1))
+	p.time, *latest = turn.Time, decision.Probability
+	return t
+}
+
+// decode reads the next step into one that is zero but for its driver.
+func (p *Pen) decode(d *decoder, step *Step, offers *[]Offer) {
+	elapsed := Time(step.decode(d, offers))
+	d.bad = d.bad || elapsed >= maxTime-p.time
+	latest := p.probability(&step.Turn)
+	step.Time = p.time + elapsed
+	step.Decision.decode(d, cmp.Or(*latest, 1))
+	p.time, *latest = step.Time, step.Decision.Probability
+}
+
+func (p *Pen) probability(t *Turn) *float32 {
+	return &p.probabilities[min(len(t.Offers), len(p.probabilities)-1)]
 }
 
 // Table returns the digest of her Q-table from a finished tape, which ends with it.
@@ -35,14 +62,12 @@ type Shift struct {
 func (s *Shift) Decode(tape Tape, driver Driver, zones int) error {
 	d := decoder{data: tape, zones: int32(zones)}
 	s.Steps, s.offers = s.Steps[:0], s.offers[:0]
-	var now Time
+	var pen Pen
 	for d.more() {
-		now += Time(d.below(int32(maxTime - now)))
 		s.Steps = resize(s.Steps, len(s.Steps)+1)
 		step := &s.Steps[len(s.Steps)-1]
-		step.Turn = Turn{Driver: driver, Time: now}
-		s.offers = step.decode(&d, s.offers)
-		step.Decision.decode(&d)
+		step.Turn = Turn{Driver: driver}
+		pen.decode(&d, step, &s.offers)
 		if (step.Stage == Starting) != (len(s.Steps) == 1) || (step.Stage == Ending) == d.more() ||
 			step.Check(&step.Decision, zones) != nil {
 			return ErrMalformed

@@ -22,7 +22,7 @@ func (t *Tick) Append(b []byte) []byte {
 	b = appendHeat(put(put(put(put(b, t.Day), t.Date), t.Time), t.HeatFrom), t.Heat)
 	b = put(b, len(t.Turns))
 	for i := range t.Turns {
-		b = t.Turns[i].appendTo(put(b, t.Turns[i].Driver))
+		b = t.Turns[i].appendTo(b, int32(t.Turns[i].Driver))
 	}
 	return b
 }
@@ -34,8 +34,9 @@ func (t *Tick) Decode(data []byte, zones int) error {
 	t.Heat = decodeHeat(&d)
 	t.Turns, t.offers = resize(t.Turns, d.count()), t.offers[:0]
 	for i := range t.Turns {
-		t.Turns[i] = Turn{Driver: Driver(d.int()), Time: t.Time}
-		t.offers = t.Turns[i].decode(&d, t.offers)
+		turn := &t.Turns[i]
+		*turn = Turn{Time: t.Time}
+		turn.Driver = Driver(turn.decode(&d, &t.offers))
 	}
 	return d.finish()
 }
@@ -43,7 +44,7 @@ func (t *Tick) Decode(data []byte, zones int) error {
 // AppendDecisions encodes the reply to a tick.
 func AppendDecisions(b []byte, decisions []Decision) []byte {
 	for i := range decisions {
-		b = decisions[i].appendTo(b)
+		b = decisions[i].appendTo(b, 1)
 	}
 	return b
 }
@@ -53,7 +54,7 @@ func AppendDecisions(b []byte, decisions []Decision) []byte {
 func DecodeDecisions(data []byte, decisions []Decision) error {
 	d := decoder{data: data, zones: MaxZones}
 	for i := range decisions {
-		decisions[i].decode(&d)
+		decisions[i].decode(&d, 1)
 	}
 	return d.finish()
 }

@@ -1,5 +1,7 @@
 package event
 
+import "slices"
+
 // A Turn is the market's call on one driver: where she is, what came of her
 // last decision, and which rides she is offered.
 type Turn struct {
@@ -85,70 +87,77 @@ type Homeward struct {
 	Cost, Fee Money
 }
 
-// appendTo encodes the turn without its driver and time, which its container knows.
+// appendTo encodes the turn after a number that its container gives it: its driver, or its time.
 //
-//	flags     stage (bits 0-1), last result (2-4), offers (5-7)
-//	zone×2    plus 1 when advised
+//	head      3 bytes: stage (bits 0-1), last result (2-4), offers (5-7), zone (8-19), advised (20)
 //	advice                    when advised
 //	cost, empty metres        after Moved, Rode and Cancelled
 //	request, fare, fee, paid metres    after Rode and Cancelled
 //	shift end                 when Starting
 //	seconds, metres, cost, fee         when Ending
-//	origin, destination, pay           for each offer
-func (t *Turn) appendTo(b []byte) []byte {
-	last := &t.Last
-	b = append(b, byte(t.Stage)|byte(last.Result)<<2|byte(len(t.Offers))<<5)
-	if t.Advised {
-		b = put(put(b, 2*int32(t.Zone)+1), t.Advice)
+//	route, pay                for each offer; the route is 3 bytes: origin (bits 0-11), destination (12-23)
+func (t *Turn) appendTo(b []byte, lead int32) []byte {
+	b = slices.Grow(b, len(sheet{}))
+	s, last := (*sheet)(b[len(b):cap(b)]), &t.Last
+	at := s.putNumber(0, lead)
+	if head := uint32(t.Stage) | uint32(last.Result)<<2 | uint32(len(t.Offers))<<5 | uint32(t.Zone)<<8; t.Advised {
+		at = s.putNumber(s.putTriple(at, head|advised), int32(t.Advice))
 	} else {
-		b = putSmall(b, 2*t.Zone)
+		at = s.putTriple(at, head)
 	}
 	if last.Result >= Moved {
-		b = put(put(b, last.Cost), last.EmptyMetres)
+		at = s.putNumber(s.putNumber(at, int32(last.Cost)), last.EmptyMetres)
 	}
 	if last.Result >= Rode {
-		b = put(put(put(put(b, last.Request), last.Fare), last.Fee), last.PaidMetres)
+		at = s.putNumber(s.putNumber(at, last.Request), int32(last.Fare))
+		at = s.putNumber(s.putNumber(at, int32(last.Fee)), last.PaidMetres)
 	}
 	if t.Stage == Starting {
-		b = put(b, t.ShiftEnd)
+		at = s.putNumber(at, int32(t.ShiftEnd))
 	}
 	if h := &t.Homeward; t.Stage == Ending {
-		b = put(put(put(put(b, h.Seconds), h.Metres), h.Cost), h.Fee)
+		at = s.putNumber(s.putNumber(at, int32(h.Seconds)), h.Metres)
+		at = s.putNumber(s.putNumber(at, int32(h.Cost)), int32(h.Fee))
 	}
 	for _, o := range t.Offers {
-		b = put(putSmall(putSmall(b, o.Origin), o.Destination), o.Pay)
+		at = s.putNumber(s.putTriple(at, uint32(o.Origin)|uint32(o.Destination)<<zoneBits), int32(o.Pay))
 	}
-	return b
+	return b[:len(b)+int(at)]
 }
 
-// decode fills a turn that is zero but for its driver and time. The offers are
-// appended to the slice given, which is returned.
-func (t *Turn) decode(d *decoder, offers []Offer) []Offer {
-	last := &t.Last
-	flags, place := d.byte(), d.small(2*d.zones)
-	t.Stage, last.Result, t.Zone = Stage(flags&3), Result(flags>>2&7), Zone(place/2)
-	if last.Result >= results {
-		d.bad, last.Result = true, Waited
-	}
-	if place&1 != 0 {
-		t.Advised, t.Advice = true, d.zone()
+const advised = 1 << (8 + zoneBits)
+
+// decode fills a zero turn, but for its driver and time, and returns the number before it.
+// Its offers are the next of those given.
+func (t *Turn) decode(d *decoder, offers *[]Offer) (lead int32) {
+	r, last, zones := d.peek(), &t.Last, d.zones
+	lead = r.number()
+	head := r.below(r.triple(), 2*advised)
+	t.Stage, last.Result = Stage(head&3), Result(r.below(head>>2&7, int32(results)))
+	t.Zone = Zone(r.below(head>>8&(MaxZones-1), zones))
+	if head&advised != 0 {
+		t.Advised, t.Advice = true, Zone(r.below(r.number(), zones))
 	}
 	if last.Result >= Moved {
-		last.Cost, last.EmptyMetres = d.money(), d.int()
+		last.Cost, last.EmptyMetres = Money(r.number()), r.number()
 	}
 	if last.Result >= Rode {
-		last.Request, last.Fare, last.Fee, last.PaidMetres = d.int(), d.money(), d.money(), d.int()
+		last.Request, last.Fare, last.Fee, last.PaidMetres = r.number(), Money(r.number()), Money(r.number()), r.number()
 	}
 	if t.Stage == Starting {
-		t.ShiftEnd = d.time()
+		t.ShiftEnd = Time(r.below(r.number(), int32(maxTime)))
 	}
 	if t.Stage == Ending {
-		t.Homeward = Homeward{d.time(), d.int(), d.money(), d.money()}
+		t.Homeward = Homeward{Time(r.below(r.number(), int32(maxTime))), r.number(), Money(r.number()), Money(r.number())}
 	}
-	first := len(offers)
-	for range flags >> 5 {
-		offers = append(offers, Offer{d.zone(), d.zone(), d.money()})
+	first := len(*offers)
+	*offers = resize(*offers, first+int(head>>5&7))
+	own := slices.Clip((*offers)[first:])
+	for i := range own {
+		route := r.triple()
+		own[i] = Offer{Zone(r.below(route&(MaxZones-1), zones)), Zone(r.below(route>>zoneBits, zones)), Money(r.number())}
 	}
-	t.Offers = offers[first:len(offers):len(offers)]
-	return offers
+	t.Offers = own
+	d.skip(&r)
+	return lead
 }

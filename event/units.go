@@ -18,7 +18,7 @@ import (
 type Zone uint16
 
 // MaxZones bounds the zones that events can name.
-const MaxZones = 1 << 13
+const MaxZones = 1 << zoneBits
 
 // A Driver is an index into the fleet. People count drivers from 1: see Number.
 type Driver int32

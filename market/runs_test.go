@@ -158,7 +158,7 @@ func (b *branch) run(t *testing.T, until event.Time) (tape event.Tape) {
 			t.Fatal(err)
 		}
 		for i := range b.turns {
-			tape = tape.Append(b.turns[i].Time, &b.turns[i], &decisions[i])
+			tape = new(event.Pen).Append(tape, &b.turns[i], &decisions[i])
 		}
 		if err := b.market.Apply(decisions); err != nil {
 			t.Fatal(err)

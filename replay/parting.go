@@ -133,7 +133,7 @@ func (p *pair) compareShifts(driver event.Driver) error {
 		if steps[0].Stage == event.Ending || steps[1].Stage == event.Ending {
 			id = DecisionID{}
 		}
-		turn := func(s *event.Step) event.Tape { return event.Tape(nil).Append(s.Time, &s.Turn, &event.Decision{}) }
+		turn := func(s *event.Step) event.Tape { return new(event.Pen).Append(nil, &s.Turn, &event.Decision{}) }
 		switch {
 		case !bytes.Equal(turn(steps[0]), turn(steps[1])):
 			p.note(at, "turn", id, func(side int) string { return p.spellTurn(side, &steps[side].Turn) })

@@ -45,7 +45,6 @@ type Engine struct {
 	decisions []event.Decision
 	report    Report
 	recorder  recorder
-	warmth    int64 // keeps the compiler from dropping early reads
 }
 
 // A lane is a shard with its part of the current tick.
@@ -91,7 +90,6 @@ func Split(r drivers.Range, n int) (parts []drivers.Range) {
 func (e *Engine) Day(ctx context.Context, number int) (*Report, error) {
 	e.dawn(number)
 	for turns := e.market.Next(); len(turns) > 0; turns = e.market.Next() {
-		e.decisions = slices.Grow(e.decisions[:0], len(turns))[:len(turns)]
 		err := e.exchange(ctx, turns)
 		if err == nil {
 			err = e.market.Apply(e.decisions)
@@ -99,10 +97,10 @@ func (e *Engine) Day(ctx context.Context, number int) (*Report, error) {
 		if err != nil {
 			return nil, fmt.Errorf("day %d: %w", number, err)
 		}
-		e.record(turns)
+		e.recorder.add(turns, e.decisions)
 	}
 	r := &e.report
-	e.recorder.cut(r.Tapes)
+	e.recorder.cut(r.Tapes, r.Work)
 	r.Heat, r.Requests = e.market.Heat(), e.market.Requests()
 	r.Totals = event.Totals{Funnel: event.Count(r.Requests)}
 	for _, w := range r.Work {
@@ -114,7 +112,6 @@ func (e *Engine) Day(ctx context.Context, number int) (*Report, error) {
 func (e *Engine) dawn(number int) {
 	r := &e.report
 	r.Number, r.Date = number, e.Start+event.Date(number-1)
-	clear(r.Work)
 	e.recorder.reset()
 	for i := range e.lanes {
 		tick := &e.lanes[i].tick
@@ -146,12 +143,22 @@ func (e *Engine) exchange(ctx context.Context, turns []event.Turn) error {
 			}
 		}
 	}
+	e.collect(turns)
+	return nil
+}
+
+// collect lists the lanes' decisions in the order of the turns.
+func (e *Engine) collect(turns []event.Turn) {
+	if len(e.lanes) == 1 {
+		e.decisions = e.lanes[0].decisions
+		return
+	}
+	e.decisions = slices.Grow(e.decisions[:0], len(turns))[:len(turns)]
 	for i := range turns {
 		l := e.laneOf(turns[i].Driver)
 		e.decisions[i] = l.decisions[l.next]
 		l.next++
 	}
-	return nil
 }
 
 // deal gives each lane its turns.
@@ -179,18 +186,4 @@ func (e *Engine) laneOf(id event.Driver) *lane {
 		}
 	}
 	return &e.lanes[low]
-}
-
-func (e *Engine) record(turns []event.Turn) {
-	e.recorder.add(turns, e.decisions)
-	// Reading the sums first lets their cache misses overlap.
-	work, warmth := e.report.Work, e.warmth
-	for i := range turns {
-		w := &work[turns[i].Driver]
-		warmth += w.Fare + w.Explored
-	}
-	e.warmth = warmth
-	for i := range turns {
-		work[turns[i].Driver].AddStep(&turns[i], &e.decisions[i])
-	}
 }

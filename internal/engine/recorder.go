@@ -4,54 +4,66 @@ import (
 	"slices"
 
 	"ridesim/event"
+	"ridesim/internal/warm"
 )
 
-// A recorder turns a day's steps, which come in order of time, into a tape for each driver.
+// A recorder turns a day's steps, which come in order of time, into a tape and sums for each driver.
 //
 // Writing straight to a large fleet's tapes would miss the cache at every step.
 // So a few drivers share each reel, and it is cut into their tapes at dusk.
 type recorder struct {
 	// reels hold steps, each after a byte for its driver's place in the reel and a byte for its length.
-	reels [][]byte
-	spare []byte
-	// latest is each driver's latest step, and elapsed the time since it for each of a tick's turns.
-	latest, elapsed []event.Time
+	reels    [][]byte
+	spare    []byte
+	accounts []account // by driver
+	lines    warm.List
+}
+
+// An account is what a recorder keeps of one driver from step to step.
+type account struct {
+	pen  event.Pen
+	work event.Work
+
+	_ [32]byte // so that each fills two cache lines
 }
 
 const driversPerReel = 128
 
 func newRecorder(drivers int) recorder {
-	return recorder{reels: make([][]byte, (drivers+driversPerReel-1)/driversPerReel), latest: make([]event.Time, drivers)}
+	reels := (drivers + driversPerReel - 1) / driversPerReel
+	return recorder{reels: make([][]byte, reels), accounts: make([]account, drivers)}
 }
 
 // reset forgets a day, and spoils its tapes.
 func (r *recorder) reset() {
-	clear(r.latest)
+	clear(r.accounts)
 	for i := range r.reels {
 		r.reels[i] = r.reels[i][:0]
 	}
 }
 
 func (r *recorder) add(turns []event.Turn, decisions []event.Decision) {
-	// In a pass of their own, these cache misses overlap.
-	elapsed := r.elapsed[:0]
+	lines := r.lines
 	for i := range turns {
-		latest := &r.latest[turns[i].Driver]
-		elapsed, *latest = append(elapsed, turns[i].Time-*latest), turns[i].Time
+		lines = warm.Whole(lines, &r.accounts[turns[i].Driver])
 	}
-	r.elapsed = elapsed
+	r.lines = lines.Fetch()
 	for i := range turns {
-		id := uint32(turns[i].Driver)
-		reel := r.reels[id/driversPerReel]
+		t, id := &turns[i], uint32(turns[i].Driver)
+		a, reel := &r.accounts[id], r.reels[id/driversPerReel]
+		a.work.AddStep(t, &decisions[i])
 		start := len(reel) + 2
-		reel = event.Tape(append(reel, byte(id%driversPerReel), 0)).Append(elapsed[i], &turns[i], &decisions[i])
+		reel = a.pen.Append(append(reel, byte(id%driversPerReel), 0), t, &decisions[i])
 		reel[start-1] = byte(len(reel) - start)
 		r.reels[id/driversPerReel] = reel
 	}
 }
 
-// cut fills in each driver's tape, once the day is over.
-func (r *recorder) cut(tapes []event.Tape) {
+// cut fills in each driver's tape and sums, once the day is over.
+func (r *recorder) cut(tapes []event.Tape, work []event.Work) {
+	for id := range work {
+		work[id] = r.accounts[id].work
+	}
 	for i, reel := range r.reels {
 		var lengths [driversPerReel]int
 		for rest := reel; len(rest) > 0; rest = rest[2+int(rest[1]):] {

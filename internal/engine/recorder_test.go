@@ -29,7 +29,7 @@ func TestReelsCutIntoTheTapesThatWritingStraightWouldGive(t *testing.T) {
 		r := newRecorder(drivers)
 		for day := range 3 { // later days use the memory of earlier ones
 			r.reset()
-			got, want, latest := make([]event.Tape, drivers), make([]event.Tape, drivers), make([]event.Time, drivers)
+			got, want, pens := make([]event.Tape, drivers), make([]event.Tape, drivers), make([]event.Pen, drivers)
 			for now := event.Time(0); now < event.DayLength; now += event.Time(1 + random.IntN(9000)) {
 				var turns []event.Turn
 				var decisions []event.Decision
@@ -39,12 +39,12 @@ func TestReelsCutIntoTheTapesThatWritingStraightWouldGive(t *testing.T) {
 						turn, decision = event.Turn{Zone: event.Zone(random.IntN(300))}, event.Certain(event.Action{})
 					}
 					turn.Driver, turn.Time = event.Driver(id), now
-					want[id], latest[id] = want[id].Append(now-latest[id], &turn, &decision), now
+					want[id] = pens[id].Append(want[id], &turn, &decision)
 					turns, decisions = append(turns, turn), append(decisions, decision)
 				}
 				r.add(turns, decisions)
 			}
-			r.cut(got)
+			r.cut(got, nil)
 			for id := range got {
 				if !bytes.Equal(got[id], want[id]) {
 					t.Fatalf("day %d, driver %d of %d: got %x, want %x", day, id, drivers, got[id], want[id])

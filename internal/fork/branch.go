@@ -20,16 +20,16 @@ type branch struct {
 
 	driver       event.Driver
 	hers, others event.Work
-	// tapes and latest are by driver, and nil in a future, which needs only the sums.
-	tapes  []event.Tape
-	latest []event.Time
+	// tapes and pens are by driver, and nil in a future, which needs only the sums.
+	tapes []event.Tape
+	pens  []event.Pen
 }
 
 // dawn opens a logged day with a fleet that has its tables of that dawn.
 func dawn(world *market.World, fleet *drivers.Fleet, day *event.Day, driver event.Driver) *branch {
 	b := &branch{
 		market: market.New(world), fleet: fleet, tick: event.Tick{Day: day.Number, Date: day.Date}, driver: driver,
-		tapes: make([]event.Tape, fleet.Len()), latest: make([]event.Time, fleet.Len()),
+		tapes: make([]event.Tape, fleet.Len()), pens: make([]event.Pen, fleet.Len()),
 	}
 	b.market.Open(day.Date)
 	return b
@@ -67,7 +67,7 @@ func (b *branch) apply() error {
 			b.others.AddStep(turn, decision)
 		}
 		if id := turn.Driver; b.tapes != nil {
-			b.tapes[id], b.latest[id] = b.tapes[id].Append(turn.Time-b.latest[id], turn, decision), turn.Time
+			b.tapes[id] = b.pens[id].Append(b.tapes[id], turn, decision)
 		}
 	}
 	return b.market.Apply(b.decisions)
@@ -117,7 +117,7 @@ func hold(ctx context.Context, b *branch, step *event.Step) (*junction, error) {
 func (j *junction) sameDay(lender *drivers.Fleet) *branch {
 	b := *j.branch
 	b.market, b.fleet, b.decisions = j.market.Clone(), lender.Borrow(), slices.Clone(j.decisions)
-	b.tapes, b.latest = slices.Clone(j.tapes), slices.Clone(j.latest)
+	b.tapes, b.pens = slices.Clone(j.tapes), slices.Clone(j.pens)
 	for id, tape := range b.tapes {
 		b.tapes[id] = slices.Clip(tape)
 	}
@@ -127,7 +127,7 @@ func (j *junction) sameDay(lender *drivers.Fleet) *branch {
 // future returns a branch with the fresh riders and draws of the nth future.
 func (j *junction) future(lender *drivers.Fleet, n int) *branch {
 	b := j.sameDay(lender)
-	b.tapes, b.latest = nil, nil
+	b.tapes, b.pens = nil, nil
 	b.market.Rekey(n)
 	b.fleet.Rekey(n)
 	return b

@@ -44,9 +44,9 @@ func doctor(t *testing.T, r *Referee, day *event.Day, change func(c *record)) *e
 	change(c)
 	for _, shift := range c.shifts {
 		var tape event.Tape
-		var now event.Time
+		var pen event.Pen
 		for _, step := range shift.Steps {
-			tape, now = tape.Append(step.Time-now, &step.Turn, &step.Decision), step.Time
+			tape = pen.Append(tape, &step.Turn, &step.Decision)
 		}
 		forged.Tapes = append(forged.Tapes, tape)
 	}
