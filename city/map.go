@@ -78,7 +78,10 @@ func (m *Map) Inbound() []Leg {
 }
 
 // Leg returns the drive from one zone to another.
-func (m *Map) Leg(from, to event.Zone) Leg { return m.Legs[int(from)*len(m.Places)+int(to)] }
+func (m *Map) Leg(from, to event.Zone) Leg { return *m.LegAt(from, to) }
+
+// LegAt returns where [Map.Leg] is kept.
+func (m *Map) LegAt(from, to event.Zone) *Leg { return &m.Legs[int(from)*len(m.Places)+int(to)] }
 
 // A Pace is the state of traffic: travel time in thousandths of Leg.Seconds.
 type Pace int32

@@ -7,6 +7,7 @@ import (
 	"ridesim/city"
 	"ridesim/event"
 	"ridesim/internal/exact"
+	"ridesim/internal/warm"
 	"ridesim/learner"
 )
 
@@ -33,8 +34,8 @@ type Fleet struct {
 	// traffic is that of the latest turn, which a tick's turns share.
 	traffic traffic
 	// views are reused from turn to turn.
-	views  [batch]View
-	warmer learner.Warmer
+	views [batch]View
+	lines warm.List
 }
 
 type traffic struct {
@@ -48,6 +49,8 @@ type driver struct {
 	home        event.Zone
 	until, seen event.Time // when her shift ends, and her latest turn
 	agent       learner.Agent
+
+	_ [8]byte // so that each fills four cache lines
 }
 
 // NewFleet returns some of a plan's drivers, before their first day.

@@ -87,6 +87,9 @@ func (b *bearing) set(m *manners, scale float64, v *View, outlook *Outlook) {
 	b.crowding, b.busy, b.wait, b.demand = here.Crowding(), outlook.Busy, doublings(here.Wait), log2(here.Demand)
 	b.spread, b.inward, b.elbow = b.now(&m.Spread), b.now(&m.Inward), b.now(&m.Elbow)
 	b.move, b.moveMinute, b.moveSquare = b.now(&m.Move), b.now(&m.MoveMinute), b.now(&m.MoveSquare)
+	if len(v.Offers) == 0 {
+		return
+	}
 	b.ride, b.rideMinute, b.ridePay = b.now(&m.Ride), b.now(&m.RideMinute), b.now(&m.RidePay)
 	b.pickup = b.now(&m.Pickup) + float64(float64(len(v.Offers))*b.now(&m.PickupOffer))
 	b.elsewhere, b.fetch = b.now(&m.Elsewhere), b.now(&m.Fetch)
@@ -113,7 +116,7 @@ func (b *bearing) lend(e *learner.Estimate, o *Option, a *afterstate) {
 	default:
 		origin := v.Offers[o.Offer].Origin
 		pickup, _ := v.Drive(v.Zone, origin)
-		money, minutes = float64(b.ridePay*o.Net), b.ride+float64(b.rideMinute*a.filled)+float64(b.pickup*(pickup-usualPickup))
+		money, minutes = float64(b.ridePay*o.Net), b.ride+float64(b.rideMinute*(v.MinutesLeft()-a.left))+float64(b.pickup*(pickup-usualPickup))
 		if origin != v.Zone {
 			minutes += b.elsewhere
 			doublingsOfWait += float64(b.fetch * (doublings(b.outlook.Around(origin).Wait) - b.wait))

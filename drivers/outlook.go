@@ -82,13 +82,13 @@ func (v *View) Outlook(s *Smoothing) *Outlook {
 
 // Around returns the prospect of a zone and its surroundings.
 func (o *Outlook) Around(z event.Zone) Prospect {
-	if p := o.around[z]; p.Wait > 0 {
-		return p
+	if o.around[z].Wait == 0 {
+		o.gather(z)
 	}
-	return o.gather(z)
+	return o.around[z]
 }
 
-func (o *Outlook) gather(z event.Zone) Prospect {
+func (o *Outlook) gather(z event.Zone) {
 	var demand, supply float32
 	for _, n := range &o.near[z] {
 		other := &o.zones[n.zone]
@@ -97,7 +97,6 @@ func (o *Outlook) gather(z event.Zone) Prospect {
 	}
 	demand *= o.trend
 	o.around[z] = Prospect{demand, (supply + herself) / demand}
-	return o.around[z]
 }
 
 // TypicalRide returns the net money and the minutes of the app's average ride, with its pickup, from a zone and before surge.

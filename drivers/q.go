@@ -50,8 +50,8 @@ func (p *q) Moves(v *View) (usual, home bool) { return len(v.Offers) == 0, v.Min
 
 // An afterstate is where and when an option leaves her.
 type afterstate struct {
-	// filled and left are the minutes of her shift that it takes and leaves.
-	filled, left float64
+	// left is the minutes of her shift after it.
+	left float64
 	// ending rises from 0 to 1 as her shift runs out. The drive home, of
 	// homeMinutes, counts by so much, and the place by the rest.
 	ending, homeMinutes float64
@@ -70,25 +70,27 @@ func (p *q) Estimate(v *View, estimates []learner.Estimate) bool {
 	var courtesy bearing
 	courtesy.set(&p.Manners, p.Courtesy, v, outlook)
 	var a afterstate
-	for i := range v.Options {
-		o, e := &v.Options[i], &estimates[i]
+	options, deedOf, surging := v.Options[:len(estimates)], deedsAt(v), len(v.Heat.Surge) > 0
+	for i := range options {
+		o, e := &options[i], &estimates[i]
 		there := outlook.Around(o.To)
 		level := doublings(there.Wait)
-		a.left, a.ending, a.wait, a.demand = positive(shiftLeft-o.Minutes), 0, level-usualWait, log2(there.Demand)
-		a.filled, e.Known, e.Minutes = shiftLeft-a.left, o.Net, o.Minutes
+		a.left, a.ending, a.wait, a.demand = shiftLeft-o.Minutes, 0, level-usualWait, log2(there.Demand)
+		e.Known, e.Minutes = o.Net, o.Minutes
 		if a.left < homeSight {
 			var homeCost float64
 			a.homeMinutes, homeCost = v.DriveHome(o.To)
+			a.left = positive(a.left)
 			a.ending = p.ending(a.left)
 			e.Known -= float64(a.ending * homeCost)
 			e.Minutes += float64(a.ending * a.homeMinutes)
 		}
-		if len(v.Heat.Surge) > 0 {
+		if surging {
 			e.Known += float64((1 - a.ending) * p.SurgeWeight * v.SurgePay(o.To))
 		}
 		if a.left > 0 {
 			e.Scale, e.Amount = v.Discount(o.Minutes), float64((1-a.ending)*a.wait*stepsPerDoubling)
-			e.Cells[0], e.Cells[1] = priceCell, waitCell(deedOf(v, o), level)
+			e.Cells[0], e.Cells[1] = priceCell, waitCell(deedOf[o.Verb&3], level)
 			e.Cells[2], e.Cells[3] = p.regionCell(o.To, now+o.Minutes), p.zoneCell(o.To)
 		}
 		courtesy.lend(e, o, &a)

@@ -35,7 +35,7 @@ type layout struct {
 }
 
 // A deed is a kind of option. Waiting with no offer hints at a dead spot, and declining at a busy one.
-type deed int
+type deed uint8
 
 const (
 	waiting deed = iota
@@ -45,16 +45,12 @@ const (
 	deeds
 )
 
-func deedOf(v *View, o *Option) deed {
-	switch {
-	case o.Verb == event.Take:
-		return riding
-	case o.Verb == event.Go:
-		return moving
-	case len(v.Offers) > 0:
-		return declining
-	}
-	return waiting
+// deedsAt returns the deed of each verb at a turn.
+func deedsAt(v *View) *[4]deed { return &deedsByOffers[min(len(v.Offers), 1)] }
+
+var deedsByOffers = [2][4]deed{
+	{event.Wait: waiting, event.Go: moving},
+	{event.Wait: declining, event.Go: moving, event.Take: riding},
 }
 
 func waitCell(d deed, doublings float64) int32 {

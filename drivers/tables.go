@@ -114,6 +114,7 @@ func (f *Fleet) Appraise(id event.Driver, zone event.Zone, at event.Time) (row [
 	}
 	v := &f.views[0]
 	f.look(v, &event.Turn{Driver: id, Time: at, Stage: event.Free, Zone: zone}, nil, false)
+	v.estimate()
 	for i := range v.menu.Options {
 		row = append(row, v.Appraise(d.agent.Table, i))
 	}

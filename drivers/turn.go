@@ -3,52 +3,13 @@ package drivers
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"ridesim/event"
 	"ridesim/learner"
 )
 
-// batch is how many turns go through each stage together. A large fleet's tables
-// are far out of the cache, and a batch waits for memory once, not once a turn.
-const batch = 32
-
 // ErrDiverged ends a shift after which a table holds nothing but noise.
 var ErrDiverged = errors.New("a Q-table diverged: its values grow without bound; lower alpha or lambda, or discount more with gamma or half_life")
-
-// Answer hears a tick and fills in one decision for each of its turns.
-func (f *Fleet) Answer(tick *event.Tick, decisions []event.Decision) error {
-	f.Hear(tick)
-	for turns := range slices.Chunk(tick.Turns, batch) {
-		for i := range turns {
-			if err := f.admit(&turns[i], nil); err != nil {
-				return err
-			}
-		}
-		for i := range turns {
-			f.warmer.Agent(&f.driver(turns[i].Driver).agent)
-		}
-		for i := range turns {
-			if turns[i].Last.Result != event.Lost {
-				f.warmer.Update(&f.driver(turns[i].Driver).agent)
-			}
-		}
-		views := f.views[:len(turns)]
-		for i := range turns {
-			f.prepare(&views[i], &turns[i], nil, false)
-		}
-		for i := range views {
-			views[i].score()
-		}
-		for i := range turns {
-			if err := f.conclude(&views[i], nil, &decisions[i]); err != nil {
-				return err
-			}
-		}
-		decisions = decisions[len(turns):]
-	}
-	return nil
-}
 
 // Decide answers a live turn of one of the fleet's drivers.
 func (f *Fleet) Decide(t *event.Turn) (d event.Decision, err error) {
@@ -69,7 +30,7 @@ func (f *Fleet) Relive(s *event.Shift) (table uint64, err error) {
 	if f.driver(s.Steps[0].Driver).group.method == nil && f.OnTurn == nil {
 		return 0, nil
 	}
-	f.warmer.Table(f.Table(s.Steps[0].Driver))
+	f.lines = f.Table(s.Steps[0].Driver).Lines(f.lines).Fetch()
 	var d event.Decision
 	for i := 0; i < len(s.Steps) && err == nil; i++ {
 		step := &s.Steps[i]
@@ -87,9 +48,11 @@ func (f *Fleet) answer(t *event.Turn, forced *event.Action, reliving bool, d *ev
 	if err := f.admit(t, forced); err != nil {
 		return err
 	}
-	f.prepare(&f.views[0], t, forced, reliving)
-	f.views[0].score()
-	return f.conclude(&f.views[0], forced, d)
+	v := &f.views[0]
+	f.look(v, t, forced, reliving)
+	v.driver.hear(t)
+	v.estimate()
+	return f.conclude(v, forced, d)
 }
 
 // admit says why the fleet cannot answer a turn, if it cannot.
@@ -101,15 +64,6 @@ func (f *Fleet) admit(t *event.Turn, forced *event.Action) error {
 		return nil
 	}
 	return f.driver(t.Driver).group.missing
-}
-
-// prepare learns from a turn's news, and fills its view.
-func (f *Fleet) prepare(v *View, t *event.Turn, forced *event.Action, reliving bool) {
-	if t.Stage == event.Starting {
-		f.begin(t, reliving)
-	}
-	f.driver(t.Driver).hear(t)
-	f.look(v, t, forced, reliving && f.OnTurn == nil)
 }
 
 func (f *Fleet) begin(t *event.Turn, reliving bool) {
@@ -126,11 +80,14 @@ func (f *Fleet) begin(t *event.Turn, reliving bool) {
 	d.agent.Begin(mode)
 }
 
-// look fills a view for a turn, with her learner's estimates if it has a say. If
-// only learning is at stake, it leaves out the options that no update would read.
-func (f *Fleet) look(v *View, t *event.Turn, forced *event.Action, learningOnly bool) {
+// look fills a view for a turn, and begins her shift if the turn does. If only
+// learning is at stake, it leaves out the options that no update would read.
+func (f *Fleet) look(v *View, t *event.Turn, forced *event.Action, reliving bool) {
+	if t.Stage == event.Starting {
+		f.begin(t, reliving)
+	}
 	d := f.driver(t.Driver)
-	v.Turn, v.group, v.agent, v.menu.Options = t, d.group, &d.agent, v.menu.Options[:0]
+	v.Turn, v.driver, v.group, v.agent, v.menu.Options = t, d, d.group, &d.agent, v.menu.Options[:0]
 	if t.Stage == event.Ending {
 		return
 	}
@@ -141,19 +98,13 @@ func (f *Fleet) look(v *View, t *event.Turn, forced *event.Action, learningOnly 
 	v.minutesPerSecond, v.costPerMetre = f.traffic.minutesPerSecond, f.Plan.CostPerKm*(1.0/1000)
 	v.homeward = f.inbound[int(d.home)*f.Map.Zones():]
 	v.key = f.key.With(int(t.Driver)<<32 | int(t.Time))
-	if learningOnly && !d.agent.Weighs() {
+	if reliving && f.OnTurn == nil && !d.agent.Weighs() {
 		v.Options = v.Options[:0]
 	} else {
 		v.listOptions(f.movesAt(v))
 	}
 	if forced != nil {
 		v.index(*forced)
-	}
-	if d.agent.Table != nil {
-		estimates := append(v.menu.Options, make([]learner.Estimate, len(v.Options))...)
-		if v.menu.Options = estimates; !d.group.learner.Estimate(v, estimates) {
-			v.menu.Options = estimates[:0]
-		}
 	}
 }
 
@@ -169,10 +120,9 @@ func (f *Fleet) movesAt(v *View) (moves []move, home bool) {
 	return moves, home
 }
 
-// conclude decides, once her learner has scored the options.
+// conclude decides, once her learner has its estimates.
 func (f *Fleet) conclude(v *View, forced *event.Action, decision *event.Decision) error {
-	t, d := v.Turn, f.driver(v.Driver)
-	menu := v.Menu()
+	t, d, menu := v.Turn, v.driver, v.Menu()
 	switch {
 	case t.Stage == event.Ending:
 		if *decision = d.rest(); d.agent.Diverged() {
@@ -211,7 +161,9 @@ func (d *driver) hear(t *event.Turn) {
 // Reward returns the net money and the minutes that a turn reports of the
 // decision made at an earlier time. The shift's last decision bears the trip home.
 func Reward(t *event.Turn, decidedAt event.Time) (net, minutes float64) {
-	net = t.Last.Net().Units() - (t.Homeward.Cost + t.Homeward.Fee).Units()
+	if net = t.Last.Net().Units(); t.Stage == event.Ending {
+		net -= (t.Homeward.Cost + t.Homeward.Fee).Units()
+	}
 	return net, (t.Time - decidedAt + t.Homeward.Seconds).Minutes()
 }
 

@@ -28,6 +28,7 @@ type View struct {
 
 	homeward []city.Leg // by zone
 	key      exact.Key
+	driver   *driver
 	group    *group
 	agent    *learner.Agent
 	menu     learner.Menu
@@ -143,16 +144,19 @@ func (v *View) Draw(n int) float64 { return v.key.With(-2 - n).Float() }
 // Discount returns the weight that her learner gives to what follows so many minutes.
 func (v *View) Discount(minutes float64) float64 { return v.agent.Discount(minutes) }
 
-// score has her learner score the options, if it has a say.
-func (v *View) score() {
-	if len(v.menu.Options) > 0 {
-		v.agent.Score(&v.menu)
+// estimate fills her learner's menu, if it has a say.
+func (v *View) estimate() {
+	if v.agent.Table != nil && v.Stage != event.Ending {
+		estimates := append(v.menu.Options, make([]learner.Estimate, len(v.Options))...)
+		if v.menu.Options = estimates; !v.group.learner.Estimate(v, estimates) {
+			v.menu.Options = estimates[:0]
+		}
 	}
 }
 
-// learned lets her learner pick among the options, once each has its score.
+// learned lets her learner pick among the options.
 func (v *View) learned(d *event.Decision) {
-	choice := v.agent.Draw(&v.menu, v.key)
+	choice := v.agent.Choose(&v.menu, v.key)
 	v.decide(d, choice.Option, v.menu.Ties, v.menu.Probability(choice.Option))
 	if choice.Explored {
 		d.Reason = event.Exploring

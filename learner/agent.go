@@ -20,18 +20,17 @@ type Agent struct {
 	Updates int
 	Error   float64
 
-	learning, softmax bool
 	exploring         float64 // ε or the temperature
+	learning, softmax bool
+	hasLast, hasNext  bool
 
 	// last is the action that waits for its update, with what it has earned since.
-	hasLast         bool
-	last            Estimate
+	last            Belief
 	reward, minutes float64
 	// next is the action after it, and backup what last will bootstrap from.
-	hasNext bool
-	next    Estimate
-	backup  backup
-	trail   []trace
+	next   Belief
+	backup backup
+	trail  []trace
 }
 
 type backup struct {
@@ -43,7 +42,7 @@ type backup struct {
 
 // A trace is an earlier action that still shares in errors.
 type trace struct {
-	Estimate
+	Belief
 	weight float64
 }
 
@@ -72,7 +71,8 @@ func (a *Agent) Act(m *Menu, option int) {
 	if !a.learning {
 		return
 	}
-	a.hasNext, a.next, a.backup = true, m.Options[option], backup{}
+	a.next = m.Options[option].Belief
+	a.hasNext, a.backup = true, backup{}
 	b := &a.backup
 	if a.sides > 1 {
 		b.side = m.key.With(drawSide).Below(a.sides)
@@ -82,12 +82,12 @@ func (a *Agent) Act(m *Menu, option int) {
 	}
 	mix := a.rule(a, m, option, b.side)
 	for _, s := range mix {
-		b.value += float64(s.weight * a.valueOn(a.Table, &m.Options[s.option], s.side))
+		b.value += float64(s.weight * a.valueOn(a.Table, &m.Options[s.option].Belief, s.side))
 		if s.option == option {
 			b.onward = s.weight
 		}
 		if b.spelled != nil {
-			a.spellOn(b.spelled, &m.Options[s.option], s.side, s.weight)
+			a.spellOn(b.spelled, &m.Options[s.option].Belief, s.side, s.weight)
 		}
 	}
 	m.mix = mix[:0]
@@ -101,8 +101,8 @@ func (a *Agent) Retract() { a.hasNext = false }
 func (a *Agent) Observe(reward, minutes float64) {
 	if a.hasNext {
 		a.update()
-		a.hasLast, a.last, a.hasNext = true, a.next, false
-		a.reward, a.minutes = 0, 0
+		a.last = a.next
+		a.hasLast, a.hasNext, a.reward, a.minutes = true, false, 0, 0
 	}
 	a.reward += reward
 	a.minutes += minutes
@@ -165,7 +165,7 @@ func (a *Agent) update() {
 	t.rate += float64(rateStep * centred)
 
 	for i := range a.trail {
-		a.write(&a.trail[i].Estimate, a.trail[i].weight, 0, tdError, report)
+		a.write(&a.trail[i].Belief, a.trail[i].weight, 0, tdError, report)
 	}
 	if a.last.Scale != 0 {
 		a.write(&a.last, 1, 1, tdError, report)
@@ -179,21 +179,24 @@ func (a *Agent) update() {
 }
 
 // write gives each of an action's cells its step of a weighted error, and so many more visits.
-func (a *Agent) write(e *Estimate, weight float64, visit int, tdError float64, report *Update) {
-	t := a.Table
-	for part, cell := range e.Cells[:a.Parts] {
-		cell += int32(a.backup.side * a.Cells)
-		visits := uint16(min(int(t.visits[cell])+visit, math.MaxUint16))
-		step := a.step(visits)
-		if part == 0 && a.Priced {
-			// However large the amount, a price takes no more than its part of the error.
-			step = e.Amount * step / max(1, e.Amount*e.Amount*step*float64(a.Parts))
-		}
-		step *= weight
-		t.set(cell, t.values[cell]+float64(step*tdError), visits)
-		if report != nil {
-			report.Writes = append(report.Writes, Term{cell, step})
-		}
+func (a *Agent) write(e *Belief, weight float64, visit int, tdError float64, report *Update) {
+	var room [MaxParts]Term
+	writes, visits, side := room[:a.Parts], a.Table.visits, int32(a.backup.side*a.Cells)
+	for part := range writes {
+		cell := side + e.Cells[part]
+		writes[part] = Term{cell, a.step(counted(visits[cell], visit))}
+	}
+	if a.Priced {
+		// However large the amount, a price takes no more than its part of the error.
+		step := room[0].Weight
+		room[0].Weight = e.Amount * step / max(1, e.Amount*e.Amount*step*float64(a.Parts))
+	}
+	for part := range writes {
+		writes[part].Weight *= weight
+	}
+	a.Table.add(writes, tdError, visit)
+	if report != nil {
+		report.Writes = append(report.Writes, writes...)
 	}
 }
 

@@ -178,7 +178,7 @@ func wander(a *Agent, key exact.Key, from, to int) {
 		key, m := key.With(step), &Menu{}
 		for i := range 1 + key.For("options").Below(4) {
 			key := key.For("option").With(i)
-			e := Estimate{Known: key.With(0).Normal(), Minutes: float64(key.With(1).Below(9)), Scale: float64(key.With(2).Below(5)) / 4}
+			e := Estimate{Belief: Belief{Known: key.With(0).Normal(), Minutes: float64(key.With(1).Below(9)), Scale: float64(key.With(2).Below(5)) / 4}}
 			e.Amount, e.Bias = 3*key.For("amount").Normal(), key.For("bias").Normal()
 			for part := range a.Parts {
 				e.Cells[part] = int32(part*cellsPerPart + key.With(3+part).Below(cellsPerPart))
@@ -239,7 +239,7 @@ func TestUpdatesEquationsReproduceTheTable(t *testing.T) {
 			t.Fatalf("only %d updates were reported", updates)
 		}
 
-		e, spelled := Estimate{Known: 2, Minutes: 3, Scale: 0.5, Amount: -1.5, Bias: 7, Cells: [MaxParts]int32{0, 3, 6, 9}}, Sum{}
+		e, spelled := Estimate{Belief: Belief{Known: 2, Minutes: 3, Scale: 0.5, Amount: -1.5, Cells: [MaxParts]int32{0, 3, 6, 9}}, Bias: 7}, Sum{}
 		if a.Spell(&spelled, &e, -2); !near(evaluate(spelled, cells), -2*a.Value(a.Table, &e), 1e-9) {
 			t.Fatalf("%+v is not -2 × %v", spelled, a.Value(a.Table, &e))
 		}

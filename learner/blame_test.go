@@ -75,9 +75,11 @@ func TestBlameIsExactForEveryRule(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	estimate := func() Estimate {
 		return Estimate{
-			Known: random.NormFloat64(), Minutes: 9 * random.Float64(), Scale: float64(random.IntN(4)) / 3,
-			Amount: 2 * random.NormFloat64(), Bias: random.NormFloat64(),
-			Cells: [MaxParts]int32{random.Int32N(3), 3 + random.Int32N(4)},
+			Belief: Belief{
+				Known: random.NormFloat64(), Minutes: 9 * random.Float64(), Scale: float64(random.IntN(4)) / 3,
+				Amount: 2 * random.NormFloat64(), Cells: [MaxParts]int32{random.Int32N(3), 3 + random.Int32N(4)},
+			},
+			Bias: random.NormFloat64(),
 		}
 	}
 	for rule := range rules {

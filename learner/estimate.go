@@ -5,7 +5,14 @@ import "slices"
 // MaxParts bounds the cells in one estimate.
 const MaxParts = 4
 
-// An Estimate says how to read one option's value off a table:
+// An Estimate is all that ranks one option.
+type Estimate struct {
+	Belief
+	// Bias + Lean × the table's price is added to the value when options are ranked. No update sees it.
+	Bias, Lean float64
+}
+
+// A Belief says how to read one option's value off a table:
 //
 //	Known − Minutes × rate + Scale × (the sum of Cells)
 //
@@ -14,20 +21,20 @@ const MaxParts = 4
 // A textbook Q(s,a) is one cell at scale 1: see [Cell]. An afterstate value
 // puts what the option is sure to pay and take in Known and Minutes, and sums a
 // few small tables for the place it leads to.
-type Estimate struct {
+type Belief struct {
 	Known, Minutes float64
 	// Scale is 0 for an option whose value owes nothing to the cells, and teaches them nothing.
 	Scale float64
 	// Amount multiplies the first cell, if the table's shape makes that a price.
 	Amount float64
-	// Bias + Lean × that price is added to the value when options are ranked. It is no belief, and no update sees it.
-	Bias, Lean float64
 	// Cells holds as many distinct cells as the table's shape has parts.
 	Cells [MaxParts]int32
 }
 
 // Cell returns the estimate that is just one cell.
-func Cell(cell int) Estimate { return Estimate{Scale: 1, Cells: [MaxParts]int32{int32(cell)}} }
+func Cell(cell int) Estimate {
+	return Estimate{Belief: Belief{Scale: 1, Cells: [MaxParts]int32{int32(cell)}}}
+}
 
 // A Term is a cell with a weight.
 type Term struct {
@@ -44,9 +51,9 @@ type Sum struct {
 // Value returns the option's value on a table: the mean of both sides, for double Q.
 func (m *Method) Value(t *Table, e *Estimate) float64 {
 	if m.sides == 2 {
-		return float64((m.valueOn(t, e, 0) + m.valueOn(t, e, 1)) / 2)
+		return float64((m.valueOn(t, &e.Belief, 0) + m.valueOn(t, &e.Belief, 1)) / 2)
 	}
-	return m.valueOn(t, e, 0)
+	return m.valueOn(t, &e.Belief, 0)
 }
 
 // Bias returns what is added to an option's value when options are ranked.
@@ -77,7 +84,7 @@ func (a *Agent) Score(m *Menu) {
 	}
 }
 
-func (m *Method) valueOn(t *Table, e *Estimate, side int) float64 {
+func (m *Method) valueOn(t *Table, e *Belief, side int) float64 {
 	cells := t.values[side*m.Cells:]
 	if m.full {
 		return e.value(t.rate, e.fullSum(cells))
@@ -90,7 +97,7 @@ func (m *Method) valueOn(t *Table, e *Estimate, side int) float64 {
 }
 
 // amount returns how many times one of an estimate's cells counts in its sum.
-func (m *Method) amount(e *Estimate, part int) float64 {
+func (m *Method) amount(e *Belief, part int) float64 {
 	if part == 0 && m.Priced {
 		return e.Amount
 	}
@@ -98,22 +105,22 @@ func (m *Method) amount(e *Estimate, part int) float64 {
 }
 
 // fullSum is the sum of a price and the most cells, unrolled for the hot path.
-func (e *Estimate) fullSum(cells []float64) float64 {
+func (e *Belief) fullSum(cells []float64) float64 {
 	return float64(e.Amount*cells[e.Cells[0]]) + cells[e.Cells[1]] + cells[e.Cells[2]] + cells[e.Cells[3]]
 }
 
-func (e *Estimate) value(rate, sum float64) float64 {
+func (e *Belief) value(rate, sum float64) float64 {
 	return e.Known - float64(e.Minutes*rate) + float64(e.Scale*sum)
 }
 
 // Spell adds weight × [Method.Value] to a sum.
 func (m *Method) Spell(s *Sum, e *Estimate, weight float64) {
 	for side := range m.sides {
-		m.spellOn(s, e, side, weight/float64(m.sides))
+		m.spellOn(s, &e.Belief, side, weight/float64(m.sides))
 	}
 }
 
-func (m *Method) spellOn(s *Sum, e *Estimate, side int, weight float64) {
+func (m *Method) spellOn(s *Sum, e *Belief, side int, weight float64) {
 	s.Constant += float64(weight * e.Known)
 	s.Terms = slices.Grow(s.Terms, m.Parts+1)
 	if e.Minutes != 0 {

@@ -25,7 +25,7 @@ func TestAPriceLearnsTheSlopeHoweverLargeItsAmounts(t *testing.T) {
 	for _, largest := range []float64{2, 1000} {
 		a, _ := watchedAgent(t, Textbook(0.5, 1, 0), Shape{Cells: 2, Parts: 2, Priced: true})
 		bandit(a, 400, func(episode int) []Estimate {
-			return []Estimate{{Scale: 1, Amount: largest * float64(episode%5-2) / 2, Cells: [MaxParts]int32{0, 1}}}
+			return []Estimate{{Belief: Belief{Scale: 1, Amount: largest * float64(episode%5-2) / 2, Cells: [MaxParts]int32{0, 1}}}}
 		}, func(e *Estimate) float64 { return 4 - 3*e.Amount })
 		if price, level := a.Table.Value(0), a.Table.Value(1); !near(price, -3, 1e-6) || !near(level, 4, 1e-6) {
 			t.Errorf("with amounts up to %v, she learned a price of %v and a level of %v, want -3 and 4", largest, price, level)
@@ -66,7 +66,7 @@ func TestScoresAreValuesPlusBiases(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		a := anyAgent(t)
 		train(a, rapid.Int64().Draw(t, "seed"), 2)
-		m := &Menu{Options: []Estimate{{Known: 2, Minutes: 3, Scale: 0.5, Amount: -1.5, Bias: 7, Lean: 2, Cells: [MaxParts]int32{1, 4, 7, 10}}}}
+		m := &Menu{Options: []Estimate{{Belief{Known: 2, Minutes: 3, Scale: 0.5, Amount: -1.5, Cells: [MaxParts]int32{1, 4, 7, 10}}, 7, 2}}}
 		a.Score(m)
 		if want := a.Value(a.Table, &m.Options[0]) + a.Bias(a.Table, &m.Options[0]); math.Float64bits(m.Scores[0]) != math.Float64bits(want) {
 			t.Fatalf("the score is %v, want %v", m.Scores[0], want)

@@ -40,11 +40,6 @@ const (
 // must differ between decisions. It changes nothing: see [Agent.Act].
 func (a *Agent) Choose(m *Menu, key Key) Choice {
 	a.Score(m)
-	return a.Draw(m, key)
-}
-
-// Draw is Choose for a menu that has its scores.
-func (a *Agent) Draw(m *Menu, key Key) Choice {
 	m.key, m.epsilon, m.softmax = key, 0, m.softmax[:0]
 	m.Best, m.Ties = Argmax(m.Scores, key)
 	switch {

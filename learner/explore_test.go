@@ -10,7 +10,7 @@ import (
 func knownMenu(values ...float64) *Menu {
 	m := &Menu{}
 	for _, value := range values {
-		m.Options = append(m.Options, Estimate{Known: value})
+		m.Options = append(m.Options, Estimate{Belief: Belief{Known: value}})
 	}
 	return m
 }

@@ -14,6 +14,12 @@ type overwritten struct {
 	visits uint16
 }
 
+func (t *Table) remember(writes []Term) {
+	for _, w := range writes {
+		t.mark.overwritten = append(t.mark.overwritten, overwritten{t.values[w.Cell], w.Cell, t.visits[w.Cell]})
+	}
+}
+
 // Rewind returns the table to where it stood at the first call, in time that
 // follows the writes since and not the table's size.
 func (t *Table) Rewind() {

@@ -44,7 +44,7 @@ func expectedSarsa(_ *Agent, m *Menu, _, _ int) []share {
 func doubleQ(a *Agent, m *Menu, _, side int) []share {
 	scores := make([]float64, 0, 32)
 	for i := range m.Options {
-		scores = append(scores, a.valueOn(a.Table, &m.Options[i], side)+a.Bias(a.Table, &m.Options[i]))
+		scores = append(scores, a.valueOn(a.Table, &m.Options[i].Belief, side)+a.Bias(a.Table, &m.Options[i]))
 	}
 	best, _ := Argmax(scores, m.key)
 	return append(m.mix, share{option: best, side: 1 - side, weight: 1})

@@ -16,11 +16,12 @@ func (m *Market) broadcast() {
 // audience appends the drivers who will see a request. Within a zone all are
 // equally near, so the search starts at a drawn place in its list.
 func (m *Market) audience(found []event.Driver, r *openRequest) []event.Driver {
-	near, skip, room := m.near[r.Origin], &m.round.skip[r.Origin], m.round.room
-	for int(*skip) < len(near) && room[near[*skip]] == 0 {
-		*skip++
+	near, skip, room := m.near[r.Origin], int(m.round.skip[r.Origin]), m.round.room
+	for skip < len(near) && room[near[skip]] == 0 {
+		skip++
 	}
-	for _, z := range near[*skip:] {
+	m.round.skip[r.Origin] = int32(skip)
+	for _, z := range near[skip:] {
 		if room[z] == 0 {
 			continue
 		}
@@ -30,7 +31,7 @@ func (m *Market) audience(found []event.Driver, r *openRequest) []event.Driver {
 			at = r.key.With(drawAudience).With(int(m.now)<<16 | int(z)).Below(len(list))
 		}
 		for range list {
-			if id := list[at]; !m.hasDeclined(id, r.id) {
+			if id := list[at]; !r.shown || !m.hasDeclined(id, r.id) {
 				if found = append(found, id); len(found) == m.ShownTo {
 					return found
 				}

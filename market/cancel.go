@@ -41,6 +41,6 @@ func (m *Market) cancelled(r *openRequest, request *event.Request, pickup city.L
 	if 2*metres >= pickup.Metres {
 		stop = r.Origin
 	}
-	m.drive(request.Driver, stop, request.Pickup, event.Outcome{Result: event.Cancelled, Request: r.id, EmptyMetres: metres})
+	m.drive(request.Driver, stop, request.Pickup, event.Cancelled, metres, 0).Request = r.id
 	return true
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ridesim/event"
+	"ridesim/internal/warm"
 )
 
 // A driver is what the market knows of one. While she drives, zone is where she will arrive.
@@ -53,16 +54,14 @@ func (m *Market) wakeDrivers() {
 	if int(m.now/m.tick) >= len(m.alarms) {
 		return
 	}
-	// Stale alarms go in a pass of their own, whose cache misses overlap.
-	alarms, due := m.alarms[m.now/m.tick], 0
+	alarms, lines := m.alarms[m.now/m.tick], m.round.lines
 	for _, id := range alarms {
-		if alarms[due] = id; m.drivers[id].due == m.now {
-			due++
-		}
+		lines = append(lines, warm.At(&m.drivers[id]))
 	}
-	for _, id := range alarms[:due] {
+	m.round.lines = lines.Fetch()
+	for _, id := range alarms {
 		d := &m.drivers[id]
-		if d.turn != 0 {
+		if d.due != m.now || d.turn != 0 {
 			continue
 		}
 		if d.stage != event.Starting && m.now >= d.shiftEnd {
@@ -84,9 +83,12 @@ func (m *Market) wakeDrivers() {
 func (m *Market) callOn(id event.Driver, stage event.Stage) *event.Turn {
 	d, r := &m.drivers[id], &m.round
 	turn := extend(&r.turns)
-	extend(&r.slates)
-	turn.Driver, turn.Time, turn.Stage, turn.Zone, turn.Last = id, m.now, stage, d.zone, d.last
-	d.turn, d.last = int32(len(r.turns)), event.Outcome{}
+	*turn = event.Turn{}
+	extend(&r.slates).count = 0
+	turn.Driver, turn.Time, turn.Stage, turn.Zone = id, m.now, stage, d.zone
+	turn.Last = d.last
+	d.last = event.Outcome{}
+	d.turn = int32(len(r.turns))
 	return turn
 }
 

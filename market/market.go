@@ -94,19 +94,19 @@ func (m *Market) Next() []event.Turn {
 // Apply takes one decision for each turn that Next returned, in the same order.
 // If one is illegal it changes nothing, and returns an [*IllegalError].
 func (m *Market) Apply(decisions []event.Decision) error {
-	turns := m.round.turns
+	turns, slates, zones := m.round.turns, m.round.slates, m.City.Zones()
 	for i := range turns {
-		if err := turns[i].Check(&decisions[i], m.City.Zones()); err != nil {
+		if err := turns[i].Check(&decisions[i], zones); err != nil {
 			return &IllegalError{turns[i].Driver, m.now, err}
 		}
 	}
 	for i := range turns {
 		if decisions[i].Verb == event.Take {
-			m.bid(&m.open[m.round.slates[i].open[decisions[i].Offer]], turns[i].Driver)
+			m.bid(&m.open[slates[i].open[decisions[i].Offer]], turns[i].Driver)
 		}
 	}
 	for i := range turns {
-		m.settle(&turns[i], &m.round.slates[i], decisions[i].Action)
+		m.settle(&turns[i], &slates[i], decisions[i].Action)
 	}
 	return nil
 }

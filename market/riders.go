@@ -3,13 +3,16 @@ package market
 import (
 	"slices"
 
+	"ridesim/city"
 	"ridesim/event"
 	"ridesim/internal/exact"
+	"ridesim/internal/warm"
 )
 
 // An openRequest is a rider who is waiting to be booked.
 type openRequest struct {
 	event.Offer
+	trip     city.Leg
 	id       int32
 	deadline event.Time
 	key      exact.Key
@@ -44,14 +47,19 @@ func (m *Market) drawRiders(from event.Time) {
 
 // admitRiders opens a request for each rider who asked since the last tick.
 func (m *Market) admitRiders() {
-	for id := len(m.requests); id < len(m.riders) && m.riders[id].Time < m.now; id++ {
-		rider := &m.riders[id]
+	first, end := len(m.requests), len(m.requests)
+	lines := m.round.lines
+	for ; end < len(m.riders) && m.riders[end].Time < m.now; end++ {
+		lines = append(lines, warm.At(m.City.LegAt(m.riders[end].Origin, m.riders[end].Destination)))
+	}
+	m.round.lines = lines.Fetch()
+	for id := first; id < end; id++ {
+		rider, request := &m.riders[id], extend(&m.requests)
 		leg := m.City.Leg(rider.Origin, rider.Destination)
-		fare := m.Prices.Fare(leg, m.pace.Time(leg), rider.Time)
-		pay := fare - m.commission(fare)
-		request := extend(&m.requests)
+		*request = event.Request{}
 		request.Time, request.Origin, request.Destination = rider.Time, rider.Origin, rider.Destination
-		request.Metres, request.Fare = leg.Metres, fare
+		request.Metres, request.Fare = leg.Metres, m.Prices.Fare(leg, m.pace.Time(leg), rider.Time)
+		pay := request.Fare - m.commission(request.Fare)
 		m.heat.recent.add(pay, leg.Metres)
 		if m.staying != nil {
 			if !m.quote(request, rider.Key) {
@@ -62,7 +70,8 @@ func (m *Market) admitRiders() {
 		}
 		patience := m.PatienceMinutes * 60 * (0.5 + rider.Key.With(drawPatience).Float())
 		r := extend(&m.open)
-		r.Origin, r.Destination, r.Pay = rider.Origin, rider.Destination, pay
+		*r = openRequest{}
+		r.Origin, r.Destination, r.Pay, r.trip = rider.Origin, rider.Destination, pay, leg
 		r.id, r.deadline, r.key, r.leadBid = int32(id), rider.Time+event.Time(patience), rider.Key, noBid
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ridesim/event"
+	"ridesim/internal/warm"
 )
 
 // A round is one tick's turns, with what it takes to hand out their offers.
@@ -14,8 +15,9 @@ type round struct {
 	room []int32
 	// skip counts, by origin, the nearest zones known to have nobody with room.
 	skip []int32
-	// transport is scratch space.
+	// These are scratch space.
 	transport transport
+	lines     warm.List
 }
 
 // A slate is the offers of one turn.
@@ -64,16 +66,9 @@ func (m *Market) show(open int, id event.Driver) {
 	}
 }
 
-// extend adds a zero item to a list, to be filled in place: in the hot path that
-// is much quicker than appending a literal, which is built aside and copied.
+// extend adds an item to a list, to be set in place: it may hold anything. In the hot
+// path that is much quicker than appending a literal, which is built aside and copied.
 func extend[T any](list *[]T) *T {
-	var zero T
-	n := len(*list)
-	if n == cap(*list) {
-		*list = slices.Grow(*list, 1)
-	}
-	*list = (*list)[:n+1]
-	item := &(*list)[n]
-	*item = zero
-	return item
+	*list = slices.Grow(*list, 1)[:len(*list)+1]
+	return &(*list)[len(*list)-1]
 }

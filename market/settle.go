@@ -1,6 +1,7 @@
 package market
 
 import (
+	"ridesim/city"
 	"ridesim/event"
 	"ridesim/internal/exact"
 )
@@ -29,7 +30,7 @@ func (m *Market) settle(turn *event.Turn, s *slate, action event.Action) {
 		}
 	case event.Go:
 		leg := m.City.Leg(d.zone, action.Zone)
-		m.drive(id, action.Zone, m.travelTime(d.zone, action.Zone, m.driveKey(id)), event.Outcome{Result: event.Moved, EmptyMetres: leg.Metres})
+		m.drive(id, action.Zone, m.travelTime(d.zone, action.Zone, leg, m.driveKey(id)), event.Moved, leg.Metres, 0)
 	case event.Take:
 		if r := &m.open[s.open[action.Offer]]; r.leader != id {
 			m.lose(turn)
@@ -58,31 +59,30 @@ func (m *Market) book(r *openRequest, id event.Driver) {
 	pickup := m.City.Leg(m.drivers[id].zone, r.Origin)
 	request := m.end(r, event.Served, m.now)
 	request.Driver = id
-	request.Pickup = m.travelTime(m.drivers[id].zone, r.Origin, r.key.With(drawPickup))
+	request.Pickup = m.travelTime(m.drivers[id].zone, r.Origin, pickup, r.key.With(drawPickup))
 	if m.cancelled(r, request, pickup) {
 		return
 	}
-	request.Trip = m.travelTime(r.Origin, r.Destination, r.key.With(drawTrip))
-	m.drive(id, r.Destination, request.Pickup+request.Trip, event.Outcome{
-		Result: event.Rode, Request: r.id, Fare: request.Fare, Fee: request.Fare - r.Pay,
-		EmptyMetres: pickup.Metres, PaidMetres: request.Metres,
-	})
+	request.Trip = m.travelTime(r.Origin, r.Destination, r.trip, r.key.With(drawTrip))
+	outcome := m.drive(id, r.Destination, request.Pickup+request.Trip, event.Rode, pickup.Metres, request.Metres)
+	outcome.Request, outcome.Fare, outcome.Fee = r.id, request.Fare, request.Fare-r.Pay
 }
 
-// drive puts a driver on the road. She learns the outcome, running cost added, when she arrives.
-func (m *Market) drive(id event.Driver, to event.Zone, takes event.Time, outcome event.Outcome) {
+// drive puts a driver on the road. It returns the outcome that she will learn when she arrives.
+func (m *Market) drive(id event.Driver, to event.Zone, takes event.Time, result event.Result, emptyMetres, paidMetres int32) *event.Outcome {
 	m.leaveZone(id)
-	d := &m.drivers[id]
-	outcome.Cost = m.runningCost(outcome.EmptyMetres + outcome.PaidMetres)
-	d.zone, d.last = to, outcome
 	m.wakeAt(id, m.now+takes)
+	d := &m.drivers[id]
+	d.zone, d.last.Result = to, result
+	d.last.EmptyMetres, d.last.PaidMetres, d.last.Cost = emptyMetres, paidMetres, m.runningCost(emptyMetres+paidMetres)
+	return &d.last
 }
 
 // homeward returns the unpaid end of a driver's shift.
 func (m *Market) homeward(id event.Driver) event.Homeward {
 	leg := m.City.Leg(m.drivers[id].zone, m.roster[id].home)
 	return event.Homeward{
-		Seconds: m.travelTime(m.drivers[id].zone, m.roster[id].home, m.driveKey(id)), Metres: leg.Metres,
+		Seconds: m.travelTime(m.drivers[id].zone, m.roster[id].home, leg, m.driveKey(id)), Metres: leg.Metres,
 		Cost: m.runningCost(leg.Metres), Fee: event.ToMoney(m.Prices.Subscription),
 	}
 }
@@ -91,7 +91,7 @@ func (m *Market) homeward(id event.Driver) event.Homeward {
 func (m *Market) driveKey(id event.Driver) exact.Key { return m.key.With(int(id)).With(int(m.now)) }
 
 // travelTime draws how long a drive takes, in the traffic and weather of this moment.
-func (m *Market) travelTime(from, to event.Zone, key exact.Key) event.Time {
-	usual := m.pace.Time(m.City.Leg(from, to))
+func (m *Market) travelTime(from, to event.Zone, leg city.Leg, key exact.Key) event.Time {
+	usual := m.pace.Time(leg)
 	return min(event.Time(float64(usual)*m.City.Noise(key))+m.delay(from, to), event.DayLength)
 }
