@@ -62,9 +62,12 @@ func (f *Fleet) answerBatch(turns []event.Turn, decisions []event.Decision) erro
 	return nil
 }
 
-// homewardLines lists the drives home from her options, once policies start to weigh them.
+// lateInShift is about how long before her shift ends the built-in policies start to weigh the drive home.
+const lateInShift = 210 * event.Minute
+
+// homewardLines lists the drives home from her options, late in her shift.
 func (v *View) homewardLines(lines warm.List) warm.List {
-	if v.Stage != event.Ending && v.Until-v.Time < (homeSight+30)*event.Minute {
+	if v.Stage != event.Ending && v.Until-v.Time < lateInShift {
 		for i := range v.Options {
 			lines = append(lines, warm.At(&v.homeward[v.Options[i].To]))
 		}

@@ -23,8 +23,8 @@ func put[N number](b []byte, n N) []byte {
 	return append(b, byte(v))
 }
 
-// A decoder reads canonical bytes. Past a fault it yields zeros, which are
-// valid in every field, so callers check once, with finish.
+// A decoder reads canonical bytes. Callers check once, with finish,
+// and until then index nothing by what they have read.
 type decoder struct {
 	data  []byte
 	at    int

@@ -10,19 +10,19 @@ import (
 // A sheet has room for any turn, and for four bytes at any uint8 index.
 type sheet [256 + 4]byte
 
-// A number below shortLimit takes 2 bytes, and any other 4. Its lowest bit says which.
+// A word is a number in 2 bytes if it is below shortLimit, and otherwise in 4. Its lowest bit says which.
 const shortLimit = 1 << 15
 
 // zoneBits is the width of a zone where it shares bytes with another field.
 const zoneBits = 12
 
-// putTriple writes 3 bytes and returns the index after them. Like putNumber, it may scribble beyond.
+// putTriple writes 3 bytes and returns the index after them. Like putWord, it may scribble beyond.
 func (s *sheet) putTriple(at uint8, v uint32) uint8 {
 	binary.LittleEndian.PutUint32(s[at:], v)
 	return at + 3
 }
 
-func (s *sheet) putNumber(at uint8, n int32) uint8 {
+func (s *sheet) putWord(at uint8, n int32) uint8 {
 	long := uint32(shortLimit-1-n) >> 31
 	binary.LittleEndian.PutUint32(s[at:], 2*uint32(n)+long)
 	return at + uint8(2*long+2)
@@ -55,15 +55,15 @@ func (d *decoder) skip(r *reader) {
 }
 
 func (r *reader) triple() int32 {
-	word := binary.LittleEndian.Uint32(r.sheet[r.at:])
+	raw := binary.LittleEndian.Uint32(r.sheet[r.at:])
 	r.at += 3
-	return int32(word & 0xffffff)
+	return int32(raw & 0xffffff)
 }
 
-func (r *reader) number() int32 {
-	word := binary.LittleEndian.Uint32(r.sheet[r.at:])
-	long := -(word & 1)
-	n := word & (long | 0xffff) >> 1
+func (r *reader) word() int32 {
+	raw := binary.LittleEndian.Uint32(r.sheet[r.at:])
+	long := -(raw & 1)
+	n := raw & (long | 0xffff) >> 1
 	r.at += uint8(2 + long&2)
 	r.faults |= int32(long & (n - shortLimit))
 	return int32(n)

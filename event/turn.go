@@ -99,28 +99,28 @@ type Homeward struct {
 func (t *Turn) appendTo(b []byte, lead int32) []byte {
 	b = slices.Grow(b, len(sheet{}))
 	s, last := (*sheet)(b[len(b):cap(b)]), &t.Last
-	at := s.putNumber(0, lead)
+	at := s.putWord(0, lead)
 	if head := uint32(t.Stage) | uint32(last.Result)<<2 | uint32(len(t.Offers))<<5 | uint32(t.Zone)<<8; t.Advised {
-		at = s.putNumber(s.putTriple(at, head|advised), int32(t.Advice))
+		at = s.putWord(s.putTriple(at, head|advised), int32(t.Advice))
 	} else {
 		at = s.putTriple(at, head)
 	}
 	if last.Result >= Moved {
-		at = s.putNumber(s.putNumber(at, int32(last.Cost)), last.EmptyMetres)
+		at = s.putWord(s.putWord(at, int32(last.Cost)), last.EmptyMetres)
 	}
 	if last.Result >= Rode {
-		at = s.putNumber(s.putNumber(at, last.Request), int32(last.Fare))
-		at = s.putNumber(s.putNumber(at, int32(last.Fee)), last.PaidMetres)
+		at = s.putWord(s.putWord(at, last.Request), int32(last.Fare))
+		at = s.putWord(s.putWord(at, int32(last.Fee)), last.PaidMetres)
 	}
 	if t.Stage == Starting {
-		at = s.putNumber(at, int32(t.ShiftEnd))
+		at = s.putWord(at, int32(t.ShiftEnd))
 	}
 	if h := &t.Homeward; t.Stage == Ending {
-		at = s.putNumber(s.putNumber(at, int32(h.Seconds)), h.Metres)
-		at = s.putNumber(s.putNumber(at, int32(h.Cost)), int32(h.Fee))
+		at = s.putWord(s.putWord(at, int32(h.Seconds)), h.Metres)
+		at = s.putWord(s.putWord(at, int32(h.Cost)), int32(h.Fee))
 	}
 	for _, o := range t.Offers {
-		at = s.putNumber(s.putTriple(at, uint32(o.Origin)|uint32(o.Destination)<<zoneBits), int32(o.Pay))
+		at = s.putWord(s.putTriple(at, uint32(o.Origin)|uint32(o.Destination)<<zoneBits), int32(o.Pay))
 	}
 	return b[:len(b)+int(at)]
 }
@@ -131,31 +131,31 @@ const advised = 1 << (8 + zoneBits)
 // Its offers are the next of those given.
 func (t *Turn) decode(d *decoder, offers *[]Offer) (lead int32) {
 	r, last, zones := d.peek(), &t.Last, d.zones
-	lead = r.number()
+	lead = r.word()
 	head := r.below(r.triple(), 2*advised)
 	t.Stage, last.Result = Stage(head&3), Result(r.below(head>>2&7, int32(results)))
 	t.Zone = Zone(r.below(head>>8&(MaxZones-1), zones))
 	if head&advised != 0 {
-		t.Advised, t.Advice = true, Zone(r.below(r.number(), zones))
+		t.Advised, t.Advice = true, Zone(r.below(r.word(), zones))
 	}
 	if last.Result >= Moved {
-		last.Cost, last.EmptyMetres = Money(r.number()), r.number()
+		last.Cost, last.EmptyMetres = Money(r.word()), r.word()
 	}
 	if last.Result >= Rode {
-		last.Request, last.Fare, last.Fee, last.PaidMetres = r.number(), Money(r.number()), Money(r.number()), r.number()
+		last.Request, last.Fare, last.Fee, last.PaidMetres = r.word(), Money(r.word()), Money(r.word()), r.word()
 	}
 	if t.Stage == Starting {
-		t.ShiftEnd = Time(r.below(r.number(), int32(maxTime)))
+		t.ShiftEnd = Time(r.below(r.word(), int32(maxTime)))
 	}
 	if t.Stage == Ending {
-		t.Homeward = Homeward{Time(r.below(r.number(), int32(maxTime))), r.number(), Money(r.number()), Money(r.number())}
+		t.Homeward = Homeward{Time(r.below(r.word(), int32(maxTime))), r.word(), Money(r.word()), Money(r.word())}
 	}
 	first := len(*offers)
 	*offers = resize(*offers, first+int(head>>5&7))
 	own := slices.Clip((*offers)[first:])
 	for i := range own {
 		route := r.triple()
-		own[i] = Offer{Zone(r.below(route&(MaxZones-1), zones)), Zone(r.below(route>>zoneBits, zones)), Money(r.number())}
+		own[i] = Offer{Zone(r.below(route&(MaxZones-1), zones)), Zone(r.below(route>>zoneBits, zones)), Money(r.word())}
 	}
 	t.Offers = own
 	d.skip(&r)

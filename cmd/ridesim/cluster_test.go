@@ -93,6 +93,26 @@ func TestAWorkerServesOneRunAfterAnotherOnTheirOwnServers(t *testing.T) {
 	}
 }
 
+func TestARunRefusesMistakesBeforeItWaitsForWorkers(t *testing.T) {
+	t.Parallel()
+	taken := newLog(t)
+	summarise(t, command(t, smallRun(taken)...))
+	for want, flags := range map[string][]string{
+		"exists":             {"--log", taken},
+		"needs --log":        {"--resume"},
+		"nope.ridelog":       {"--resume", "--log", "nope.ridelog"},
+		"no policy":          {"--policy", "nope"},
+		"not both":           {"--nats", "127.0.0.1:1"},
+		"number to wait for": {"--workers", "all"},
+		`"complete": true`:   {"--resume", "--log", taken, "--json"},
+	} {
+		said, _ := command(t, append([]string{"run", "--nats-listen", "127.0.0.1:0", "--workers", "1"}, flags...)...).CombinedOutput()
+		if text := strings.ReplaceAll(string(said), `":true`, `": true`); !strings.Contains(text, want) || strings.Contains(text, "waiting") {
+			t.Errorf("%v: got %s, want %q", flags, said, want)
+		}
+	}
+}
+
 // outcome waits for a run with --json, and returns its last line.
 func outcome(t testing.TB, run *process) (s summary) {
 	t.Helper()

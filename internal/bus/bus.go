@@ -18,6 +18,8 @@ import (
 // A Bus is one connection to NATS. It is safe for concurrent use.
 type Bus struct {
 	Timing
+	// Grace is how much longer to wait for others to start, who could not before this bus did.
+	Grace    time.Duration
 	conn     *nats.Conn
 	embedded *server.Server
 	door     *door         // to the embedded server, if it has one
@@ -54,8 +56,9 @@ func (b *Bus) dial(url string, options ...nats.Option) (err error) {
 // Close ends the connection, and the server if it is embedded.
 func (b *Bus) Close() {
 	if b.door != nil {
-		defer b.door.close()
 		_ = b.conn.FlushTimeout(lastWords) // so that workers hear that the run is done
+		b.door.shut()
+		defer b.door.relays.Wait()
 	}
 	b.conn.Close()
 	if b.embedded != nil {

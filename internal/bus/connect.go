@@ -102,7 +102,7 @@ func (b *Bus) refusal(err error) error {
 	case errors.As(err, new(*tls.CertificateVerificationError)):
 		return fmt.Errorf("the NATS server at %s has a certificate that is not trusted (%w); name its authority with --nats-ca", b, err)
 	case errors.Is(err, nats.ErrNoServers), errors.As(err, &network) && network.Op == "dial":
-		return fmt.Errorf("no NATS server answers at %s; check the URL, or start one with 'nats-server -js'", b)
+		return fmt.Errorf("no NATS server answers at %s; check the URL, or first start 'nats-server -js' or a run with --nats-listen", b)
 	}
 	return fmt.Errorf("cannot connect to the NATS server at %s: %w", b, err)
 }

@@ -62,7 +62,8 @@ func Listen(address string, a Access) (*Bus, error) {
 	if err != nil {
 		return nil, errors.Join(err, listener.Close())
 	}
-	b.Patience, b.address, b.door = DefaultPatience, listener.Addr().String(), openDoor(listener, b.embedded)
+	b.Patience, b.Grace = DefaultPatience, 2*time.Minute
+	b.address, b.door = listener.Addr().String(), openDoor(listener, b.embedded)
 	return b, nil
 }
 
@@ -88,7 +89,7 @@ func openDoor(listener net.Listener, s *server.Server) *door {
 	return d
 }
 
-// lastWords is how long a client has to read what a stopped server left for her.
+// lastWords is how long a client has to read what a stopping server left for her.
 const lastWords = time.Second
 
 // relay carries a client's bytes to the server and back, until either hangs up.
@@ -106,9 +107,8 @@ func relay(ctx context.Context, client net.Conn, s *server.Server) {
 	_, _ = io.Copy(client, pipe)
 }
 
-// close returns once every client is gone. Stop the server first.
-func (d *door) close() {
+// shut lets nobody else in, and gives those inside their lastWords.
+func (d *door) shut() {
 	d.closing()
 	_ = d.listener.Close()
-	d.relays.Wait()
 }

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/nats-io/nats.go"
 )
 
 func listen(t *testing.T, a Access) *Bus {
@@ -91,5 +93,34 @@ func TestAWorkerAtAnOpenServerAnswersAndHearsTheEnd(t *testing.T) {
 	case <-done:
 	case <-time.After(30 * time.Second):
 		t.Error("the worker keeps the shard")
+	}
+}
+
+func TestAnAgentMayStartLateButNotFallSilent(t *testing.T) {
+	b := listen(t, Access{})
+	defer b.Close()
+	b.Timing = Timing{5 * time.Millisecond, 20 * time.Millisecond}
+	link, err := b.NewRun().Agent("late")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer link.Close()
+	agent, err := nats.Connect(b.String())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer agent.Close()
+	time.AfterFunc(10*b.Patience, func() {
+		_, _ = agent.Subscribe(offersRoot+"agent-late.>", func(m *nats.Msg) {
+			if string(m.Data) == "brief" {
+				_ = m.Respond(m.Data)
+			}
+		})
+	})
+	if _, err := call(t.Context(), link, []byte("brief")); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := call(t.Context(), link, []byte("tick")); !strings.Contains(fmt.Sprint(err), "within 20ms") {
+		t.Errorf("got %v", err)
 	}
 }

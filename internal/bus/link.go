@@ -50,7 +50,11 @@ func (r *Run) Worker(w Card) (*Link, error) { return r.open(w.ID, "worker "+w.Na
 // Agent returns a link to an outside agent, who subscribes under her name.
 func (r *Run) Agent(name string) (*Link, error) {
 	host := "agent-" + name
-	return r.open(host, "a subscriber to "+offersRoot+host+".>")
+	l, err := r.open(host, "a subscriber to "+offersRoot+host+".>")
+	if err == nil {
+		l.grace = r.bus.Grace
+	}
+	return l, err
 }
 
 // backlog bounds the messages that wait for one reader. Beyond one, all are repeats.
@@ -85,6 +89,7 @@ type Link struct {
 	inbox   chan *nats.Msg
 	stop    chan struct{}
 	running sync.WaitGroup
+	grace   time.Duration // more patience, until the first reply
 
 	message     []byte
 	piece, rest []byte // of message: the one in flight, and what follows it
@@ -137,12 +142,13 @@ func (l *Link) await(ctx context.Context) (*nats.Msg, error) {
 	for waited, repeatAt := 0, firstGap; ; {
 		if m := <-l.inbox; m != nil {
 			if m.Subject == l.replyTo && !fromServer(m) {
+				l.grace = 0
 				return m, nil
 			}
 			continue
 		}
 		waited++
-		switch patience := l.bus.Patience; {
+		switch patience := l.bus.Patience + l.grace; {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
 		case l.bus.conn.IsClosed():

@@ -15,7 +15,7 @@ type List []*byte
 // At returns the address of a value's first line.
 func At[T any](p *T) *byte { return (*byte)(unsafe.Pointer(p)) }
 
-// Whole lists each line of a value that starts at the start of one.
+// Whole lists a value line by line. It misses the last if the value starts part-way into one, which those of a large slice do not.
 func Whole[T any](l List, p *T) List {
 	for offset := uintptr(0); offset < unsafe.Sizeof(*p); offset += LineBytes {
 		l = append(l, (*byte)(unsafe.Add(unsafe.Pointer(p), offset)))

@@ -5,7 +5,6 @@ import (
 	"context"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/rs/zerolog"
 	"github.com/spf13/cobra"
@@ -31,6 +30,8 @@ func (f *workerFlags) wanted() bool {
 // hire connects, and returns the workers that the flags ask for, or that the need does if it is greater.
 func (f *workerFlags) hire(ctx context.Context, need worker.Need) (b *bus.Bus, workers []bus.Card, err error) {
 	switch n, err := strconv.Atoi(cmp.Or(f.workers, "0")); {
+	case f.workers == "all" && f.listen != "":
+		return nil, nil, usagef("with --nats-listen, --workers takes the number to wait for, since they are yet to start")
 	case f.workers == "all":
 		need.Least, need.Most = 1, maxShards
 	case err != nil || n < 0 || n > maxShards:
@@ -42,9 +43,9 @@ func (f *workerFlags) hire(ctx context.Context, need worker.Need) (b *bus.Bus, w
 	if b, err = f.connect(ctx); err != nil {
 		return nil, nil, err
 	}
-	if f.listen != "" {
-		zerolog.Ctx(ctx).Info().Str("url", "nats://"+b.String()).Msg("the NATS server is open")
-		need.Wait = joinTime
+	if need.Wait = b.Grace; f.listen != "" {
+		zerolog.Ctx(ctx).Info().Str("url", "nats://"+b.String()).Int("workers", need.Least).Stringer("limit", b.Grace).
+			Msg("the NATS server is open, without TLS; waiting for any workers and agents")
 	}
 	if need.Least > 0 {
 		if workers, err = worker.Find(ctx, b, need); err != nil {
@@ -53,9 +54,6 @@ func (f *workerFlags) hire(ctx context.Context, need worker.Need) (b *bus.Bus, w
 	}
 	return b, workers, err
 }
-
-// joinTime is how long a run's own server waits for workers, who could not start before it.
-const joinTime = 2 * time.Minute
 
 // queueFlags say where a study's replicates run.
 type queueFlags struct{ workerFlags }
@@ -90,18 +88,20 @@ func addClusterFlags(cmd *cobra.Command) *clusterFlags {
 	return f
 }
 
-// join puts the flags into a run's options. It comes before the log is made, so that a failure leaves none.
-func (f *clusterFlags) join(ctx context.Context, o *runner.Options) (leave func(), err error) {
+// join puts the flags into a run's options. The caller closes any bus that it leaves there.
+func (f *clusterFlags) join(ctx context.Context, o *runner.Options) error {
 	form, known := map[string]protocol.Form{"binary": protocol.Binary, "json": protocol.JSON}[f.messages]
 	if !known {
-		return nil, usagef("--messages is %q, and must be binary or json", f.messages)
+		return usagef("--messages is %q, and must be binary or json", f.messages)
 	}
 	if o.Form = form; !f.wanted() {
-		return func() {}, nil
+		return nil
 	}
 	b, workers, err := f.hire(ctx, worker.Need{})
-	o.Bus, o.Workers = b, len(workers)
-	return b.Close, err
+	if err == nil {
+		o.Bus, o.Workers = b, len(workers)
+	}
+	return err
 }
 
 // withoutCluster returns a command line less the flags that say where it ran. They

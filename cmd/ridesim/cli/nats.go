@@ -3,6 +3,8 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
+	"net"
 	"os"
 	"time"
 
@@ -45,10 +47,14 @@ func (f *natsFlags) connect(ctx context.Context) (b *bus.Bus, err error) {
 		return nil, usagef("--nats-timeout is %v, and must be at least 200ms", f.timeout)
 	}
 	switch given := f.access; {
+	case f.listen != "" && given.URL != "":
+		return nil, usagef("give --nats to use a server, or --nats-listen to open the run's own, but not both")
 	case f.listen != "" && given != bus.Access{}:
-		return nil, usagef("--nats-listen opens the run's own server, which has no TLS or credentials file; to use another server, give --nats instead")
+		return nil, usagef("the server of --nats-listen has no TLS or credentials file; for those, use a server of yours with --nats")
 	case f.listen != "":
-		b, err = bus.Listen(f.listen, a)
+		if b, err = bus.Listen(f.listen, a); err != nil && !errors.As(err, new(*net.OpError)) {
+			err = usageError{err}
+		}
 	case a.URL == "":
 		return nil, usagef("no NATS server is named; give --nats URL, or set NATS_URL")
 	default:

@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
 	"time"
 
@@ -13,7 +11,6 @@ import (
 
 	"ridesim/drivers"
 	"ridesim/internal/runner"
-	"ridesim/internal/scenario"
 	"ridesim/internal/term"
 	"ridesim/replay"
 )
@@ -75,20 +72,12 @@ func (a *app) run(ctx context.Context, f *runFlags) (err error) {
 	if err := f.start.load(ctx, f.scenario, f.resume); err != nil {
 		return err
 	}
-	open := f.reopen
-	if !f.resume {
-		s, err := f.scenario.resolve() // before any wait for workers
-		if err != nil {
-			return err
-		}
-		open = func() (*runner.Run, error) { return f.create(s) }
+	open := f.create
+	if f.resume {
+		open = f.reopen
 	}
-	leave, err := f.cluster.join(ctx, &f.options)
-	if err != nil {
-		return err
-	}
-	defer leave()
-	run, err := open()
+	defer f.leave()
+	run, err := open(ctx)
 	if err != nil {
 		return err
 	}
@@ -139,52 +128,4 @@ func (a *app) run(ctx context.Context, f *runFlags) (err error) {
 type runResult struct {
 	*replay.Summary
 	Log string `json:"log"`
-}
-
-func (f *runFlags) create(s *scenario.Scenario) (*runner.Run, error) {
-	if err := f.checkAgents(s); err != nil {
-		return nil, err
-	}
-	tables, err := f.scenario.origin.Tables(s)
-	if err != nil {
-		return nil, usageError{err}
-	}
-	for n, named := 1, f.log != ""; ; n++ {
-		if !named {
-			f.log = fmt.Sprintf("run-%d.ridelog", n)
-		}
-		if run, err := runner.Create(f.log, s, tables); named || !errors.Is(err, fs.ErrExist) {
-			return run, err
-		}
-	}
-}
-
-// reopen takes the scenario from the log. The flags that started the run may be given again.
-func (f *runFlags) reopen() (*runner.Run, error) {
-	if f.log == "" {
-		return nil, usagef("--resume needs --log FILE, the log of the run to finish")
-	}
-	given, err := f.scenario.source()
-	if err != nil {
-		return nil, err
-	}
-	run, err := runner.Resume(f.log)
-	if err != nil {
-		return nil, err
-	}
-	if err := run.Scenario.Agrees(given); err != nil {
-		return nil, cmp.Or[error](usageError{fmt.Errorf("--resume takes the scenario from the log: %w", err)}, run.Close())
-	}
-	if err := f.checkAgents(run.Scenario); err != nil {
-		return nil, cmp.Or(err, run.Close())
-	}
-	return run, nil
-}
-
-// checkAgents matches --agent with the scenario. On a server of the user's, an agent may be listening instead.
-func (f *runFlags) checkAgents(s *scenario.Scenario) error {
-	if err := f.options.Agents.Check(s.Plan); err != nil && f.options.Bus == nil {
-		return usageError{err}
-	}
-	return checkAllDrive(f.options.Agents, s)
 }

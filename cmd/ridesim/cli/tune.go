@@ -22,10 +22,13 @@ func onOneCore() (restore func()) {
 
 // fittingCores keeps a worker on one core while a lone shard is all that it has.
 func fittingCores() func(worker.Load) {
-	restore := func() {}
+	var restore func()
 	return func(load worker.Load) {
-		restore()
-		if restore = func() {}; load == (worker.Load{Shards: 1}) {
+		if restore != nil {
+			restore()
+			restore = nil
+		}
+		if load == (worker.Load{Shards: 1}) {
 			restore = onOneCore()
 		}
 	}

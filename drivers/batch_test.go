@@ -1,0 +1,14 @@
+package drivers
+
+import (
+	"testing"
+	"unsafe"
+
+	"ridesim/internal/warm"
+)
+
+func TestEachDriverFillsWholeCacheLines(t *testing.T) {
+	if size := unsafe.Sizeof(driver{}); size%warm.LineBytes != 0 {
+		t.Errorf("it takes %d bytes: change its padding", size)
+	}
+}

@@ -1,0 +1,14 @@
+package engine
+
+import (
+	"testing"
+	"unsafe"
+
+	"ridesim/internal/warm"
+)
+
+func TestEachAccountFillsWholeCacheLines(t *testing.T) {
+	if size := unsafe.Sizeof(account{}); size%warm.LineBytes != 0 {
+		t.Errorf("it takes %d bytes: change its padding", size)
+	}
+}
