@@ -129,11 +129,9 @@ func (r *Run) resume(ctx context.Context, c *crew) (*replay.Summary, error) {
 		return nil, err
 	}
 	summary := fold.Summary
-	var e *engine.Engine
-	if len(summary.Curve) < r.Scenario.Days {
-		if e, err = r.start(ctx, c, fold.Fleet); err != nil {
-			return nil, err
-		}
+	e, err := r.start(ctx, c, fold.Fleet)
+	if err != nil {
+		return nil, err
 	}
 	for c.report(&summary); len(summary.Curve) < r.Scenario.Days; c.report(&summary) {
 		day, err := e.Day(ctx, len(summary.Curve)+1)

@@ -60,7 +60,8 @@ func (f *runFlags) reopen(ctx context.Context) (*runner.Run, error) {
 	if err := run.Scenario.Agrees(given); err != nil {
 		return nil, cmp.Or[error](usageError{fmt.Errorf("--resume takes the scenario from the log: %w", err)}, run.Close())
 	}
-	if err = f.checkAgents(run.Scenario); err == nil && !run.Log.Complete() {
+	// A complete log needs no workers, but an outside agent still waits for her brief.
+	if err = f.checkAgents(run.Scenario); err == nil && (!run.Log.Complete() || len(run.Scenario.Plan.Agents()) > 0) {
 		err = f.cluster.join(ctx, &f.options)
 	}
 	if err != nil {
