@@ -49,7 +49,7 @@ func (f *Fleet) answerBatch(turns []event.Turn, decisions []event.Decision) erro
 	lines = lines.Fetch()
 	for i := range views {
 		v := &views[i]
-		v.driver.hear(v.Turn)
+		v.hear(v.Turn)
 		v.estimate()
 		lines = v.agent.MenuLines(lines, &v.menu)
 	}

@@ -50,7 +50,7 @@ func (f *Fleet) answer(t *event.Turn, forced *event.Action, reliving bool, d *ev
 	}
 	v := &f.views[0]
 	f.look(v, t, forced, reliving)
-	v.driver.hear(t)
+	v.hear(t)
 	v.estimate()
 	return f.conclude(v, forced, d)
 }
@@ -87,7 +87,7 @@ func (f *Fleet) look(v *View, t *event.Turn, forced *event.Action, reliving bool
 		f.begin(t, reliving)
 	}
 	d := f.driver(t.Driver)
-	v.Turn, v.driver, v.group, v.agent, v.menu.Options = t, d, d.group, &d.agent, v.menu.Options[:0]
+	v.Turn, v.driver, v.menu.Options = t, d, v.menu.Options[:0]
 	if t.Stage == event.Ending {
 		return
 	}
@@ -161,9 +161,7 @@ func (d *driver) hear(t *event.Turn) {
 // Reward returns the net money and the minutes that a turn reports of the
 // decision made at an earlier time. The shift's last decision bears the trip home.
 func Reward(t *event.Turn, decidedAt event.Time) (net, minutes float64) {
-	if net = t.Last.Net().Units(); t.Stage == event.Ending {
-		net -= (t.Homeward.Cost + t.Homeward.Fee).Units()
-	}
+	net = t.Last.Net().Units() - (t.Homeward.Cost + t.Homeward.Fee).Units()
 	return net, (t.Time - decidedAt + t.Homeward.Seconds).Minutes()
 }
 

@@ -28,11 +28,9 @@ type View struct {
 
 	homeward []city.Leg // by zone
 	key      exact.Key
-	driver   *driver
-	group    *group
-	agent    *learner.Agent
-	menu     learner.Menu
-	scores   []float64
+	*driver
+	menu   learner.Menu
+	scores []float64
 }
 
 // An Option is an action, with what she expects of it.

@@ -61,15 +61,10 @@ func (day *Day) Blocks() []Block {
 		add(RequestBlock, first/RequestsPerBlock, appendRequests(scratch, day.Requests[first:last]))
 	}
 	for first := 0; first < len(day.Tapes); first += DriversPerBlock {
-		tapes, room := day.Tapes[first:min(first+DriversPerBlock, len(day.Tapes))], 0
-		for _, tape := range tapes {
-			room += binary.MaxVarintLen32 + len(tape)
+		for _, tape := range day.Tapes[first:min(first+DriversPerBlock, len(day.Tapes))] {
+			scratch = append(put(scratch, len(tape)), tape...)
 		}
-		data := make([]byte, 0, room)
-		for _, tape := range tapes {
-			data = append(put(data, len(tape)), tape...)
-		}
-		blocks = append(blocks, Block{ShiftBlock, first / DriversPerBlock, data})
+		add(ShiftBlock, first/DriversPerBlock, scratch)
 	}
 	tables := day.TablesDigest()
 	add(TablesBlock, 0, tables[:])

@@ -128,7 +128,7 @@ func (t *Turn) appendTo(b []byte, lead int32) []byte {
 const advised = 1 << (8 + zoneBits)
 
 // decode fills a zero turn, but for its driver and time, and returns the number before it.
-// Its offers are the next of those given.
+// It appends its offers to those given, and shares their memory.
 func (t *Turn) decode(d *decoder, offers *[]Offer) (lead int32) {
 	r, last, zones := d.peek(), &t.Last, d.zones
 	lead = r.word()

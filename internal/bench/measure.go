@@ -35,9 +35,12 @@ func (b *bench) ridesimCommand(line string, words ...string) *exec.Cmd {
 	return b.command(b.ridesim, slices.Concat(strings.Fields(line), words, []string{"--json"})...)
 }
 
-func (b *bench) finish(cmd *exec.Cmd) (r result, err error) {
-	r.cost, err = b.decode(cmd, &r)
-	return r, err
+func (b *bench) finish(cmd *exec.Cmd) (result, error) {
+	p, err := b.start(cmd)
+	if err != nil {
+		return result{}, err
+	}
+	return p.result()
 }
 
 // decode runs a command to its end, and reads its JSON into a value.

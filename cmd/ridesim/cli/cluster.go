@@ -43,7 +43,8 @@ func (f *workerFlags) hire(ctx context.Context, need worker.Need) (b *bus.Bus, w
 	if b, err = f.connect(ctx); err != nil {
 		return nil, nil, err
 	}
-	if need.Wait = b.Grace; f.listen != "" {
+	if f.listen != "" {
+		need.Wait = b.Grace
 		zerolog.Ctx(ctx).Info().Str("url", "nats://"+b.String()).Int("workers", need.Least).Stringer("limit", b.Grace).
 			Msg("the NATS server is open, without TLS; waiting for any workers and agents")
 	}
