@@ -10,15 +10,15 @@ import "unsafe"
 const LineBytes = 64
 
 // A List holds addresses to read. A line that is listed twice costs twice.
-type List []*byte
+type List []*float32
 
-// At returns the address of a value's first line.
-func At[T any](p *T) *byte { return (*byte)(unsafe.Pointer(p)) }
+// At returns the address of a value's first line. Four bytes from p on must be in one allocation.
+func At[T any](p *T) *float32 { return (*float32)(unsafe.Pointer(p)) }
 
 // Whole lists a value line by line. It misses the last if the value starts part-way into one, which those of a large slice do not.
 func Whole[T any](l List, p *T) List {
 	for offset := uintptr(0); offset < unsafe.Sizeof(*p); offset += LineBytes {
-		l = append(l, (*byte)(unsafe.Add(unsafe.Pointer(p), offset)))
+		l = append(l, (*float32)(unsafe.Add(unsafe.Pointer(p), offset)))
 	}
 	return l
 }
@@ -29,11 +29,18 @@ func (l List) Fetch() List {
 	return l[:0]
 }
 
+// sum keeps as many reads in flight as it can. Each holds on to the integer registers
+// of its instructions until it ends, so they go eight to a loop, and into floats.
 // Inlined, its unused reads would be dropped.
 //
 //go:noinline
-func (l List) sum() (sum byte) {
-	for _, p := range l {
+func (l List) sum() (sum float32) {
+	i := 0
+	for ; i+8 <= len(l); i += 8 {
+		p := (*[8]*float32)(l[i : i+8 : i+8])
+		sum = sum + *p[0] + *p[1] + *p[2] + *p[3] + *p[4] + *p[5] + *p[6] + *p[7]
+	}
+	for _, p := range l[i:] {
 		sum += *p
 	}
 	return sum
