@@ -12,54 +12,55 @@ const batch = 32
 // Answer hears a tick and fills in one decision for each of its turns.
 func (f *Fleet) Answer(tick *event.Tick, decisions []event.Decision) error {
 	f.Hear(tick)
-	for first := 0; first < len(tick.Turns); first += batch {
-		if err := f.answerBatch(tick.Turns[first:min(first+batch, len(tick.Turns))], decisions[first:]); err != nil {
+	turns := tick.Turns
+	f.lines = f.driverLines(f.lines, turns).Fetch()
+	for len(turns) > 0 {
+		n := min(batch, len(turns))
+		if err := f.answerBatch(turns[:n], turns[n:], decisions); err != nil {
 			return err
 		}
+		turns, decisions = turns[n:], decisions[n:]
 	}
 	return nil
 }
 
 // answerBatch takes the steps of [Fleet.answer] stage by stage. Each lists the memory that the next will read.
-func (f *Fleet) answerBatch(turns []event.Turn, decisions []event.Decision) error {
+func (f *Fleet) answerBatch(turns, later []event.Turn, decisions []event.Decision) error {
 	views, lines := f.views[:len(turns)], f.lines
 	for i := range turns {
-		if t := &turns[i]; f.Has(t.Driver) {
-			lines = warm.Whole(lines, f.driver(t.Driver))
-			for _, o := range t.Offers {
-				lines = append(lines, warm.At(f.Map.LegAt(o.Origin, o.Destination)))
-			}
-		}
-	}
-	lines = lines.Fetch()
-	for i := range turns {
-		if err := f.admit(&turns[i], nil); err != nil {
+		t, v := &turns[i], &views[i]
+		if err := f.admit(t, nil); err != nil {
 			return err
 		}
-		lines = f.driver(turns[i].Driver).agent.Table.HeadLines(lines)
-	}
-	lines = lines.Fetch()
-	for i := range turns {
-		t, v := &turns[i], &views[i]
 		f.look(v, t, nil, false)
-		if lines = v.homewardLines(lines); t.Last.Result != event.Lost {
-			lines = v.agent.UpdateLines(lines)
-		}
+		lines = v.homewardLines(v.agent.Table.HeadLines(lines))
 	}
 	lines = lines.Fetch()
 	for i := range views {
 		v := &views[i]
-		v.hear(v.Turn)
 		v.estimate()
-		lines = v.agent.MenuLines(lines, &v.menu)
+		lines = v.agent.TurnLines(lines, &v.menu, v.Last.Result != event.Lost)
 	}
-	f.lines = lines.Fetch()
+	f.lines = f.driverLines(lines, later).Fetch()
 	for i := range views {
 		if err := f.conclude(&views[i], nil, &decisions[i]); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// driverLines lists the drivers and the rides of the first batch of some turns.
+func (f *Fleet) driverLines(lines warm.List, turns []event.Turn) warm.List {
+	for i := range min(batch, len(turns)) {
+		if t := &turns[i]; f.Has(t.Driver) {
+			lines = warm.Whole(lines, f.driver(t.Driver))
+			for _, o := range t.Offers {
+				lines = append(lines, warm.At(f.Map.LegAt(t.Zone, o.Origin)), warm.At(f.Map.LegAt(o.Origin, o.Destination)))
+			}
+		}
+	}
+	return lines
 }
 
 // lateInShift is about how long before her shift ends the built-in policies start to weigh the drive home.

@@ -50,7 +50,6 @@ func (f *Fleet) answer(t *event.Turn, forced *event.Action, reliving bool, d *ev
 	}
 	v := &f.views[0]
 	f.look(v, t, forced, reliving)
-	v.hear(t)
 	v.estimate()
 	return f.conclude(v, forced, d)
 }
@@ -123,7 +122,7 @@ func (f *Fleet) movesAt(v *View) (moves []move, home bool) {
 // conclude decides, once her learner has its estimates.
 func (f *Fleet) conclude(v *View, forced *event.Action, decision *event.Decision) error {
 	t, d, menu := v.Turn, v.driver, v.Menu()
-	switch {
+	switch d.hear(t); {
 	case t.Stage == event.Ending:
 		if *decision = d.rest(); d.agent.Diverged() {
 			return ErrDiverged

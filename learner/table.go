@@ -39,7 +39,7 @@ func (m *Method) NewTable() *Table {
 // touches costs a large fleet a lookup, and a small table then fits on one.
 func newCells(n int) (values []float64, visits []uint16) {
 	block := make([]float64, n+n/4+1)
-	return block[:n:n], unsafe.Slice((*uint16)(unsafe.Pointer(&block[n])), n)
+	return block[:n], unsafe.Slice((*uint16)(unsafe.Pointer(&block[n])), n)
 }
 
 // RateCell stands for the running reward per minute, wherever a cell is named.

@@ -1,10 +1,6 @@
 package learner
 
-import (
-	"math/bits"
-
-	"ridesim/internal/warm"
-)
+import "ridesim/internal/warm"
 
 // Lines are addresses to bring into the cache together. Listing them changes no result.
 type Lines = warm.List
@@ -34,31 +30,40 @@ func (t *Table) Lines(l Lines) Lines {
 	return l
 }
 
-// UpdateLines lists the cells that the agent's next update will write.
-func (a *Agent) UpdateLines(l Lines) Lines {
-	if !a.hasNext {
+// TurnLines lists the cells that scoring a menu will read and, if one is due, that an update will write.
+// With no options the episode is taken to end, which brings a second update.
+func (a *Agent) TurnLines(l Lines, m *Menu, updating bool) Lines {
+	t := a.Table
+	if t == nil {
 		return l
 	}
-	values, visits, c := a.Table.values, a.Table.visits, &a.last.Cells
-	return append(l,
-		warm.At(&values[c[0]]), warm.At(&values[c[1]]), warm.At(&values[c[2]]), warm.At(&values[c[3]]),
-		warm.At(&visits[c[0]]), warm.At(&visits[c[1]]), warm.At(&visits[c[2]]), warm.At(&visits[c[3]]),
-	)
-}
-
-// MenuLines lists, once each, the lines that scoring a menu will read, if the table has at most 64.
-func (a *Agent) MenuLines(l Lines, m *Menu) Lines {
-	if len(m.Options) == 0 || len(a.Table.values) > 64*cellsPerLine {
+	if 8*cap(t.values) > warm.SetBytes {
+		if updating {
+			for _, cell := range a.last.Cells[:a.Parts] {
+				l = append(l, warm.At(&t.values[cell]), warm.At(&t.visits[cell]))
+			}
+		}
 		return l
 	}
-	line := func(cell int32) uint64 { return 1 << (uint32(cell) / cellsPerLine % 64) }
-	lines := line(m.Options[0].Cells[0])
+	lines := valueLine(0)
+	if updating {
+		lines |= t.written(&a.last)
+	}
+	if len(m.Options) == 0 {
+		lines |= t.written(&a.next)
+	}
 	for i := range m.Options {
 		cells := &m.Options[i].Cells
-		lines |= line(cells[1]) | line(cells[2]) | line(cells[3])
+		lines |= valueLine(cells[1]) | valueLine(cells[2]) | valueLine(cells[3])
 	}
-	for values := a.Table.values; lines != 0; lines &= lines - 1 {
-		l = append(l, warm.At(&values[cellsPerLine*bits.TrailingZeros64(lines)]))
+	return warm.Marked(l, t.values[:cap(t.values)], lines)
+}
+
+func valueLine(cell int32) warm.Set { return warm.Line(8 * uint32(cell)) }
+
+func (t *Table) written(e *Belief) (lines warm.Set) {
+	for _, cell := range &e.Cells {
+		lines |= valueLine(cell) | warm.Line(8*uint32(len(t.values))+2*uint32(cell))
 	}
-	return l
+	return lines
 }

@@ -4,7 +4,10 @@
 // between them wait for memory together, so callers list addresses first and read them at once.
 package warm
 
-import "unsafe"
+import (
+"math/bits"
+"unsafe"
+)
 
 // LineBytes is the size of a cache line.
 const LineBytes = 64
@@ -15,10 +18,33 @@ type List []*float32
 // At returns the address of a value's first line. Four bytes from p on must be in one allocation.
 func At[T any](p *T) *float32 { return (*float32)(unsafe.Pointer(p)) }
 
-// Whole lists a value line by line. It misses the last if the value starts part-way into one, which those of a large slice do not.
+// seam is where in a line a read takes in the next line too, at little more cost.
+const seam = LineBytes - 2
+
+// Whole lists a value that fills an even number of lines, as an item of a large slice can.
 func Whole[T any](l List, p *T) List {
-	for offset := uintptr(0); offset < unsafe.Sizeof(*p); offset += LineBytes {
+	for offset := uintptr(seam); offset+2 < unsafe.Sizeof(*p); offset += 2 * LineBytes {
 		l = append(l, (*float32)(unsafe.Add(unsafe.Pointer(p), offset)))
+	}
+	return l
+}
+
+// A Set marks some of the first lines of an allocation.
+type Set uint64
+
+// SetBytes is how far a Set reaches.
+const SetBytes = 64 * LineBytes
+
+// Line returns the set of the one line at so many bytes.
+func Line(offset uint32) Set { return 1 << (offset / LineBytes % 64) }
+
+// Marked lists the marked lines of a block that starts a line, and none beyond its end.
+func Marked(l List, block []float64, s Set) List {
+	s &= 1<<((len(block)*8+LineBytes-1)/LineBytes) - 1
+	for start := unsafe.Pointer(unsafe.SliceData(block)); s != 0; {
+		line := bits.TrailingZeros64(uint64(s)) % 64
+		l = append(l, (*float32)(unsafe.Add(start, line*LineBytes+seam*int(s>>line>>1&1))))
+		s &^= 3 << line
 	}
 	return l
 }
