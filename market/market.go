@@ -100,6 +100,7 @@ func (m *Market) Apply(decisions []event.Decision) error {
 			return &IllegalError{turns[i].Driver, m.now, err}
 		}
 	}
+	m.round.lines = m.settleLines(m.round.lines, decisions).Fetch()
 	for i := range turns {
 		if decisions[i].Verb == event.Take {
 			m.bid(&m.open[slates[i].open[decisions[i].Offer]], turns[i].Driver)

@@ -4,7 +4,26 @@ import (
 	"ridesim/city"
 	"ridesim/event"
 	"ridesim/internal/exact"
+"ridesim/internal/warm"
 )
+
+// settleLines lists what settling this round's decisions will read.
+func (m *Market) settleLines(lines warm.List, decisions []event.Decision) warm.List {
+	for i := range m.round.turns {
+		t, d := &m.round.turns[i], &decisions[i]
+		lines = append(lines, warm.At(&m.drivers[t.Driver]))
+		switch {
+		case d.Verb == event.Take:
+			r := &m.open[m.round.slates[i].open[d.Offer]]
+			lines = append(lines, warm.At(m.City.LegAt(t.Zone, r.Origin)), warm.At(&m.requests[r.id].Waited))
+		case len(t.Offers) > 0:
+			lines = append(lines, warm.At(&m.declined[t.Driver]))
+		case d.Verb == event.Go:
+			lines = append(lines, warm.At(m.City.LegAt(t.Zone, d.Zone)))
+		}
+	}
+	return lines
+}
 
 // bid enters a driver for a request. The shortest pickup leads, and a draw settles ties.
 func (m *Market) bid(r *openRequest, id event.Driver) {
