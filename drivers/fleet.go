@@ -114,7 +114,7 @@ func (f *Fleet) clone(copyOf func(*learner.Table) *learner.Table) *Fleet {
 		if g.pool != nil {
 			g.pool = copyOf(g.pool)
 		}
-		g.outlooks.ready = nil
+		g.outlooks.ready, g.spots = nil, spots{}
 		for here := g.members.Within(f.Range); here.Len() > 0; here.First++ {
 			d, table := c.driver(here.First), g.pool
 			if table == nil && d.agent.Table != nil {

@@ -1,8 +1,6 @@
 package drivers
 
 import (
-	"math"
-
 	"ridesim/event"
 	"ridesim/learner"
 )
@@ -67,69 +65,81 @@ const usualPickup = 5
 // A bearing is manners as they apply at one turn.
 type bearing struct {
 	*manners
-	view    *View
-	outlook *Outlook
+	*spots
+	view *View
+	here *spot
 	// scale is how courteous she is, and perMinute what that makes of a minute in money.
 	scale, perMinute float64
 	crowding, busy   float64
-	// wait and demand are those of her zone, in doublings.
-	wait, demand float64
 
-	spread, inward, elbow        float64
-	move, moveMinute, moveSquare float64
-	ride, rideMinute, ridePay    float64
-	pickup, elsewhere, fetch     float64
+	spread, inward, elbow          float64
+	finish, home, homeSquare, late float64
 }
 
-func (b *bearing) set(m *manners, scale float64, v *View, outlook *Outlook) {
-	here := outlook.Around(v.Zone)
-	b.manners, b.view, b.outlook, b.scale, b.perMinute = m, v, outlook, scale, float64(scale*v.group.fleet.Plan.StartingRate)
-	b.crowding, b.busy, b.wait, b.demand = here.Crowding(), outlook.Busy, doublings(here.Wait), log2(here.Demand)
-	b.spread, b.inward, b.elbow = b.now(&m.Spread), b.now(&m.Inward), b.now(&m.Elbow)
-	b.move, b.moveMinute, b.moveSquare = b.now(&m.Move), b.now(&m.MoveMinute), b.now(&m.MoveSquare)
-	if len(v.Offers) == 0 {
-		return
-	}
-	b.ride, b.rideMinute, b.ridePay = b.now(&m.Ride), b.now(&m.RideMinute), b.now(&m.RidePay)
-	b.pickup = b.now(&m.Pickup) + float64(float64(len(v.Offers))*b.now(&m.PickupOffer))
-	b.elsewhere, b.fetch = b.now(&m.Elsewhere), b.now(&m.Fetch)
+func (b *bearing) set(m *manners, scale float64, v *View, s *spots) {
+	b.manners, b.spots, b.view, b.scale, b.perMinute = m, s, v, scale, float64(scale*v.group.fleet.Plan.StartingRate)
+	b.here = b.at(v.Zone)
+	b.crowding, b.busy = b.here.crowding, s.outlook.Busy
+	b.spread, b.inward, b.elbow = float64(scale*b.now(&m.Spread)), b.worth(&m.Inward), b.worth(&m.Elbow)
 }
 
 func (b *bearing) now(w *weight) float64 {
 	return w[0] + float64(w[1]*b.crowding) + float64(w[2]*b.busy)
 }
 
-// lend gives an option's estimate its courtesy.
-func (b *bearing) lend(e *learner.Estimate, o *Option, a *afterstate) {
-	v, staying := b.view, 1-a.ending
-	money, minutes, doublingsOfWait := 0.0, 0.0, float64(b.spread*staying*a.wait)
-	place := float64(b.inward * (a.demand - b.demand))
-	switch o.Verb {
-	case event.Wait:
-		place += float64(b.elbow * math.Sqrt(float64(max(v.Heat.Free[o.To]-1, 0))))
-		if v.Last.Result == event.Lost {
-			minutes = b.now(&b.Again)
-		}
-	case event.Go:
-		place += float64(b.elbow * math.Sqrt(float64(v.Heat.Free[o.To])))
-		minutes = b.move + float64(o.Minutes*(b.moveMinute+float64(o.Minutes*b.moveSquare)))
-	default:
-		origin := v.Offers[o.Offer].Origin
-		pickup, _ := v.Drive(v.Zone, origin)
-		money, minutes = float64(b.ridePay*o.Net), b.ride+float64(b.rideMinute*(v.MinutesLeft()-a.left))+float64(b.pickup*(pickup-usualPickup))
-		if origin != v.Zone {
-			minutes += b.elsewhere
-			doublingsOfWait += float64(b.fetch * (doublings(b.outlook.Around(origin).Wait) - b.wait))
-		}
-	}
-	if a.ending > 0 {
-		minutes += b.homeward(a)
-	}
-	e.Bias = float64(b.scale*money) + float64(b.perMinute*(minutes+float64(staying*place)))
-	e.Lean = float64(b.scale * doublingsOfWait * stepsPerDoubling)
+// worth returns in money a weight that is in minutes.
+func (b *bearing) worth(w *weight) float64 { return float64(b.perMinute * b.now(w)) }
+
+// lendPlace gives an estimate the courtesy of where its option leaves her.
+func (b *bearing) lendPlace(e *learner.Estimate, verb event.Verb, there *spot) {
+	e.Bias = float64(b.inward*(there.demand-b.here.demand)) + float64(b.elbow*there.elbow[verb])
+	e.Lean = float64(b.spread * e.Amount)
 }
 
-func (b *bearing) homeward(a *afterstate) float64 {
-	finish := b.now(&b.Finish) + float64(a.homeMinutes*(b.now(&b.Home)+float64(a.homeMinutes*b.now(&b.HomeSquare))))
-	return float64(a.ending*finish) + float64(b.now(&b.Late)*positive(a.homeMinutes-float64(b.LateShare*a.left)))
+// lendDeeds adds the courtesy of what each option does.
+func (b *bearing) lendDeeds(estimates []learner.Estimate) {
+	v := b.view
+	options := v.Options[:len(estimates)]
+	move, moveMinute, moveSquare := b.worth(&b.Move), b.worth(&b.MoveMinute), b.worth(&b.MoveSquare)
+	for i := range options {
+		switch o, e := &options[i], &estimates[i]; {
+		case o.Verb == event.Go:
+			e.Bias += move + float64(o.Minutes*(moveMinute+float64(o.Minutes*moveSquare)))
+		case o.Verb == event.Wait && v.Last.Result == event.Lost:
+			e.Bias += b.worth(&b.Again)
+		}
+	}
+	if len(v.Offers) > 0 {
+		b.lendRides(estimates)
+	}
+}
+
+func (b *bearing) lendRides(estimates []learner.Estimate) {
+	v := b.view
+	options, shiftLeft := v.Options[:len(estimates)], v.MinutesLeft()
+	ride, rideMinute, ridePay := b.now(&b.Ride), b.now(&b.RideMinute), float64(b.scale*b.now(&b.RidePay))
+	pickupMinute := b.now(&b.Pickup) + float64(float64(len(v.Offers))*b.now(&b.PickupOffer))
+	elsewhere, fetch := b.now(&b.Elsewhere), float64(b.scale*b.now(&b.Fetch)*stepsPerDoubling)
+	for i := range options {
+		if o, e := &options[i], &estimates[i]; o.Verb == event.Take {
+			origin := v.Offers[o.Offer].Origin
+			pickup, _ := v.Drive(v.Zone, origin)
+			minutes := ride + float64(rideMinute*(shiftLeft-positive(shiftLeft-o.Minutes))) + float64(pickupMinute*(pickup-usualPickup))
+			if origin != v.Zone {
+				minutes += elsewhere
+				e.Lean += float64(fetch * (b.at(origin).wait - b.here.wait))
+			}
+			e.Bias += float64(ridePay*o.Net) + float64(b.perMinute*minutes)
+		}
+	}
+}
+
+// faceHome sets the weights of a shift's end.
+func (b *bearing) faceHome() {
+	b.finish, b.home, b.homeSquare, b.late = b.worth(&b.Finish), b.worth(&b.Home), b.worth(&b.HomeSquare), b.worth(&b.Late)
+}
+
+func (b *bearing) homeward(ending, homeMinutes, left float64) float64 {
+	finish := b.finish + float64(homeMinutes*(b.home+float64(homeMinutes*b.homeSquare)))
+	return float64(ending*finish) + float64(b.late*positive(homeMinutes-float64(b.LateShare*left)))
 }

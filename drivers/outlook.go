@@ -40,6 +40,8 @@ type Outlook struct {
 
 	// requests is the whole city's on a map, smoothed over time, and trend scales each zone's.
 	requests, trend float32
+	// serial tells it from the group's others, of any day.
+	serial int32
 
 	zones  []zoneOutlook
 	around []Prospect // by zone; zero until someone asks
@@ -123,6 +125,7 @@ type outlooks struct {
 	ready                  []Outlook
 	near                   [][nearZones]neighbour
 	demandKeep, supplyKeep float32
+	made                   int32
 }
 
 // extend makes an outlook ready for each of the heat maps.
@@ -140,6 +143,8 @@ func (o *outlooks) extend(m *city.Map, s *Smoothing, heat []event.Heat) {
 			*next = Outlook{zones: make([]zoneOutlook, m.Zones()), around: make([]Prospect, m.Zones()), near: o.near}
 		}
 		clear(next.around)
+		o.made++
+		next.serial = o.made
 		if index == 0 {
 			next.requests = 0
 			for z := range next.zones {

@@ -148,6 +148,7 @@ type group struct {
 	pool    *learner.Table  // nil unless the table is pooled
 
 	outlooks outlooks
+	spots    spots
 }
 
 func (f *Fleet) newGroup(index int) (*group, error) {

@@ -48,54 +48,74 @@ func (p *q) Decide(v *View) event.Decision { return v.BestOffer() }
 // Moves leaves out the usual ones while she has offers, which say that she is well placed.
 func (p *q) Moves(v *View) (usual, home bool) { return len(v.Offers) == 0, v.MinutesLeft() < homeTime }
 
-// An afterstate is where and when an option leaves her.
-type afterstate struct {
-	// left is the minutes of her shift after it.
-	left float64
-	// ending rises from 0 to 1 as her shift runs out. The drive home, of
-	// homeMinutes, counts by so much, and the place by the rest.
-	ending, homeMinutes float64
-	// wait and demand are the heat map's there, in doublings; wait counts from usualWait.
-	wait, demand float64
-}
-
 // homeSight is the minutes before her shift ends at which the drive home starts to count.
 const homeSight = 180
 
+// Estimate goes over the options a few times, since short loops keep their numbers in registers.
 func (p *q) Estimate(v *View, estimates []learner.Estimate) bool {
 	if p.ZonesOnly && len(v.Offers) > 0 {
 		return false
 	}
-	outlook, shiftLeft, now := v.Outlook(&p.Smoothing), v.MinutesLeft(), v.Time.Minutes()
 	var courtesy bearing
-	courtesy.set(&p.Manners, p.Courtesy, v, outlook)
-	var a afterstate
-	options, deedOf, surging := v.Options[:len(estimates)], deedsAt(v), len(v.Heat.Surge) > 0
+	courtesy.set(&p.Manners, p.Courtesy, v, p.spots(v))
+	if late := p.valuePlaces(v, &courtesy, estimates); late {
+		p.windDown(v, &courtesy, estimates)
+	}
+	if len(v.Heat.Surge) > 0 {
+		p.countSurge(v, estimates)
+	}
+	courtesy.lendDeeds(estimates)
+	return true
+}
+
+// valuePlaces values each option by where it leaves her, as if her shift had no end.
+// It reports whether any leaves her within homeSight of it.
+func (p *q) valuePlaces(v *View, courtesy *bearing, estimates []learner.Estimate) (late bool) {
+	options, deedOf, method := v.Options[:len(estimates)], deedsAt(v), v.agent.Method
+	now, shiftLeft := v.Time.Minutes(), v.MinutesLeft()
 	for i := range options {
 		o, e := &options[i], &estimates[i]
-		there := outlook.Around(o.To)
-		level := doublings(there.Wait)
-		a.left, a.ending, a.wait, a.demand = shiftLeft-o.Minutes, 0, level-usualWait, log2(there.Demand)
-		e.Known, e.Minutes = o.Net, o.Minutes
-		if a.left < homeSight {
-			var homeCost float64
-			a.homeMinutes, homeCost = v.DriveHome(o.To)
-			a.left = positive(a.left)
-			a.ending = p.ending(a.left)
-			e.Known -= float64(a.ending * homeCost)
-			e.Minutes += float64(a.ending * a.homeMinutes)
+		there := courtesy.at(o.To)
+		e.Known, e.Minutes, e.Scale, e.Amount = o.Net, o.Minutes, method.Discount(o.Minutes), float64(there.wait*stepsPerDoubling)
+		e.Cells[0], e.Cells[1] = priceCell, waitCell(deedOf[o.Verb&3], there.level)
+		e.Cells[2], e.Cells[3] = p.regionCell(there.region, now+o.Minutes), there.cell
+		courtesy.lendPlace(e, o.Verb, there)
+		if shiftLeft-o.Minutes < homeSight {
+			late = true
 		}
-		if surging {
-			e.Known += float64((1 - a.ending) * p.SurgeWeight * v.SurgePay(o.To))
-		}
-		if a.left > 0 {
-			e.Scale, e.Amount = v.Discount(o.Minutes), float64((1-a.ending)*a.wait*stepsPerDoubling)
-			e.Cells[0], e.Cells[1] = priceCell, waitCell(deedOf[o.Verb&3], level)
-			e.Cells[2], e.Cells[3] = p.regionCell(o.To, now+o.Minutes), p.zoneCell(o.To)
-		}
-		courtesy.lend(e, o, &a)
 	}
-	return true
+	return late
+}
+
+// windDown lets the drive home count instead of the place, as her shift runs out.
+func (p *q) windDown(v *View, courtesy *bearing, estimates []learner.Estimate) {
+	options, shiftLeft := v.Options[:len(estimates)], v.MinutesLeft()
+	courtesy.faceHome()
+	for i := range options {
+		o, e := &options[i], &estimates[i]
+		left := positive(shiftLeft - o.Minutes)
+		if left >= homeSight {
+			continue
+		}
+		homeMinutes, homeCost := v.DriveHome(o.To)
+		ending := p.ending(left)
+		e.Known -= float64(ending * homeCost)
+		e.Minutes += float64(ending * homeMinutes)
+		e.Amount, e.Lean = float64((1-ending)*courtesy.byZone[o.To].wait*stepsPerDoubling), float64((1-ending)*e.Lean)
+		e.Bias = float64((1-ending)*e.Bias) + courtesy.homeward(ending, homeMinutes, left)
+		if left == 0 {
+			e.Scale, e.Amount, e.Cells = 0, 0, [learner.MaxParts]int32{}
+		}
+	}
+}
+
+// countSurge adds her share of the surge pay where each option leaves her, for as much as the place counts.
+func (p *q) countSurge(v *View, estimates []learner.Estimate) {
+	for i := range estimates {
+		o := &v.Options[i]
+		staying := 1 - p.ending(min(positive(v.MinutesLeft()-o.Minutes), homeSight))
+		estimates[i].Known += float64(staying * p.SurgeWeight * v.SurgePay(o.To))
+	}
 }
 
 // ending is 1 with no minutes left, about a half at HomeHorizon, and 0 at homeSight.
@@ -106,22 +126,3 @@ func (p *q) ending(left float64) float64 {
 
 // positive is max(x, 0) without the care for NaN and −0, which takes several times as long.
 func positive(x float64) float64 { return float64((x + math.Abs(x)) * 0.5) }
-
-const (
-	// shortWait is the wait, in minutes, below which one place is about as good as another.
-	shortWait = 2.5
-	// usualWait is about 12 minutes, in doublings.
-	usualWait = 2.5
-	// stepsPerDoubling sets the unit of wait that has a price. A finer one makes the price learn faster than the other cells.
-	stepsPerDoubling = 1.5
-)
-
-// doublings returns log₂(1 + wait/shortWait).
-func doublings(wait float32) float64 { return log2(1 + float32(wait*(1/shortWait))) }
-
-// log2 runs in straight lines between powers of two. It reads the float's bits,
-// which is quick and the same on every machine.
-func log2(x float32) float64 {
-	const one = 127 << 23
-	return float64(float64(int32(math.Float32bits(x))-one) * (1.0 / (1 << 23)))
-}

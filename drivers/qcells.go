@@ -53,12 +53,12 @@ var deedsByOffers = [2][4]deed{
 	{event.Wait: declining, event.Go: moving, event.Take: riding},
 }
 
-func waitCell(d deed, doublings float64) int32 {
-	return int32(firstWaitCell + int(d)*waitLevels + min(int(doublings), waitLevels-1))
-}
+func waitLevel(doublings float64) int32 { return min(int32(doublings), waitLevels-1) }
 
-func (l *layout) regionCell(z event.Zone, sinceDawn float64) int32 {
-	return int32(firstRegionCell + int(min(uint(int(sinceDawn))/slotMinutes, slots-1))*l.regions + int(l.regionOf[z]))
+func waitCell(d deed, level int32) int32 { return firstWaitCell + int32(d)*waitLevels + level }
+
+func (l *layout) regionCell(region int32, sinceDawn float64) int32 {
+	return int32(firstRegionCell+min(int(sinceDawn*(1.0/slotMinutes)), slots-1)*l.regions) + region
 }
 
 func (l *layout) zoneCell(z event.Zone) int32 { return int32(l.firstZoneCell + int(z)) }

@@ -62,7 +62,7 @@ var (
 func (a *Agent) Begin(mode Mode) {
 	*a = Agent{Method: a.Method, Table: a.Table, Watch: a.Watch, trail: a.trail[:0], learning: mode.Learn}
 	if mode.Explore {
-		a.exploring, a.softmax = a.exploration(a.Table.episodes), a.Explore == "softmax"
+		a.exploring, a.softmax = a.exploration(int(a.Table.episodes)), a.Explore == "softmax"
 	}
 }
 
@@ -110,7 +110,7 @@ func (a *Agent) Observe(reward, minutes float64) {
 
 // End closes an episode that terminated: nothing follows the last action.
 func (a *Agent) End() {
-	a.backup = backup{side: a.Table.episodes % a.sides}
+	a.backup = backup{side: int(a.Table.episodes) % a.sides}
 	a.finish()
 }
 
@@ -181,7 +181,7 @@ func (a *Agent) update() {
 // write gives each of an action's cells its step of a weighted error, and so many more visits.
 func (a *Agent) write(e *Belief, weight float64, visit int, tdError float64, report *Update) {
 	var room [MaxParts]Term
-	writes, visits, side := room[:a.Parts], a.Table.visits, int32(a.backup.side*a.Cells)
+	writes, visits, side := room[:a.Parts], a.Table.visits(), int32(a.backup.side*a.Cells)
 	for part := range writes {
 		cell := side + e.Cells[part]
 		writes[part] = Term{cell, a.step(counted(visits[cell], visit))}

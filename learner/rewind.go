@@ -16,7 +16,7 @@ type overwritten struct {
 
 func (t *Table) remember(writes []Term) {
 	for _, w := range writes {
-		t.mark.overwritten = append(t.mark.overwritten, overwritten{t.values[w.Cell], w.Cell, t.visits[w.Cell]})
+		t.mark.overwritten = append(t.mark.overwritten, overwritten{t.values[w.Cell], w.Cell, t.visits()[w.Cell]})
 	}
 }
 
@@ -30,7 +30,7 @@ func (t *Table) Rewind() {
 		return
 	}
 	for _, old := range slices.Backward(m.overwritten) {
-		t.values[old.cell], t.visits[old.cell] = old.value, old.visits
+		t.values[old.cell], t.visits()[old.cell] = old.value, old.visits
 	}
 	*t, m.overwritten = m.table, m.overwritten[:0]
 }

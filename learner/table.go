@@ -10,13 +10,14 @@ import (
 
 // A Table is all that an agent keeps from one episode to the next.
 type Table struct {
+	// values is the start of a block, whose capacity goes on to hold the visits. Each page and
+	// line that a decision touches costs a large fleet a wait, so these fields fill just one line.
 	values []float64
-	visits []uint16 // saturating
 	// rate is the running reward per minute, and weight the minutes behind it.
 	rate, weight float64
-	episodes     int
+	episodes     int32
 
-	visited int    // cells with a visit
+	visited int32  // cells with a visit
 	digest  uint64 // the sum over cells of fingerprint(now) − fingerprint(when new)
 
 	mark *mark // see Rewind
@@ -27,19 +28,20 @@ const startingWeight = 300
 
 // NewTable returns a table of zeros.
 func (m *Method) NewTable() *Table {
-	t := &Table{}
-	t.values, t.visits = newCells(m.TableCells())
+	n := m.TableCells()
+	t := &Table{values: make([]float64, n, n+n/4+1)}
 	if m.RateWindow > 0 {
 		t.rate, t.weight = m.StartingRate, startingWeight
 	}
 	return t
 }
 
-// newCells keeps values and visits in one block. Each page that a decision
-// touches costs a large fleet a lookup, and a small table then fits on one.
-func newCells(n int) (values []float64, visits []uint16) {
-	block := make([]float64, n+n/4+1)
-	return block[:n], unsafe.Slice((*uint16)(unsafe.Pointer(&block[n])), n)
+func (t *Table) block() []float64 { return t.values[:cap(t.values)] }
+
+// visits counts each cell's updates, and saturates.
+func (t *Table) visits() []uint16 {
+	n := len(t.values)
+	return unsafe.Slice((*uint16)(unsafe.Pointer(&t.block()[n])), n)
 }
 
 // RateCell stands for the running reward per minute, wherever a cell is named.
@@ -54,7 +56,7 @@ func (t *Table) Value(cell int32) float64 {
 }
 
 // Visits returns how often a cell was updated as part of the action taken, up to 65,535.
-func (t *Table) Visits(cell int32) int { return int(t.visits[cell]) }
+func (t *Table) Visits(cell int32) int { return int(t.visits()[cell]) }
 
 // Coverage returns the share of cells that were ever visited.
 func (t *Table) Coverage() float64 { return float64(t.visited) / float64(len(t.values)) }
@@ -67,10 +69,8 @@ func (t *Table) Digest() uint64 {
 // Clone returns an independent copy.
 func (t *Table) Clone() *Table {
 	c := *t
-	c.mark = nil
-	c.values, c.visits = newCells(len(t.values))
-	copy(c.values, t.values)
-	copy(c.visits, t.visits)
+	c.values, c.mark = make([]float64, len(t.values), cap(t.values)), nil
+	copy(c.block(), t.block())
 	return &c
 }
 
@@ -79,8 +79,7 @@ func (t *Table) add(terms []Term, amount float64, visits int) {
 	if t.mark != nil {
 		t.remember(terms)
 	}
-	values := t.values
-	counts := t.visits[:len(values)]
+	values, counts := t.values, t.visits()
 	for _, term := range terms {
 		cell := term.Cell
 		before, count := values[cell], counts[cell]
@@ -107,10 +106,10 @@ func fingerprint(cell int32, value float64, visits uint16) uint64 {
 func (t *Table) Append(b []byte) []byte {
 	b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(len(t.values))), uint64(t.episodes))
 	b = appendFloat(appendFloat(b, t.rate), t.weight)
-	next := 0
+	next, visits := 0, t.visits()
 	for cell, value := range t.values {
-		if t.visits[cell] > 0 || math.Float64bits(value) != 0 {
-			b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(cell-next)), uint64(t.visits[cell]))
+		if visits[cell] > 0 || math.Float64bits(value) != 0 {
+			b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(cell-next)), uint64(visits[cell]))
 			b, next = appendFloat(b, value), cell+1
 		}
 	}
@@ -145,7 +144,7 @@ func (m *Method) ParseTable(data []byte) (*Table, error) {
 	if integer(math.MaxInt32) != len(t.values) {
 		return nil, ErrShape
 	}
-	t.episodes, t.rate, t.weight = integer(math.MaxInt32), float(), float()
+	t.episodes, t.rate, t.weight = int32(integer(math.MaxInt32)), float(), float()
 	if m.RateWindow == 0 {
 		t.rate, t.weight = 0, 0
 	}

@@ -12,7 +12,7 @@ func (t *Table) HeadLines(l Lines) Lines {
 	if t == nil {
 		return l
 	}
-	return append(l, warm.At(&t.values), warm.At(&t.mark))
+	return append(l, warm.At(t))
 }
 
 // Lines lists all of a table, if there is one and an episode would read much of it anyway.
@@ -24,8 +24,8 @@ func (t *Table) Lines(l Lines) Lines {
 	for cell := 0; cell < len(t.values); cell += cellsPerLine {
 		l = append(l, warm.At(&t.values[cell]))
 	}
-	for cell := 0; cell < len(t.visits); cell += warm.LineBytes / 2 {
-		l = append(l, warm.At(&t.visits[cell]))
+	for cell := 0; cell < len(t.values); cell += warm.LineBytes / 2 {
+		l = append(l, warm.At(&t.visits()[cell]))
 	}
 	return l
 }
@@ -40,30 +40,28 @@ func (a *Agent) TurnLines(l Lines, m *Menu, updating bool) Lines {
 	if 8*cap(t.values) > warm.SetBytes {
 		if updating {
 			for _, cell := range a.last.Cells[:a.Parts] {
-				l = append(l, warm.At(&t.values[cell]), warm.At(&t.visits[cell]))
+				l = append(l, warm.At(&t.values[cell]), warm.At(&t.visits()[cell]))
 			}
 		}
 		return l
 	}
-	lines := valueLine(0)
+	lines := warm.Set(1)
 	if updating {
-		lines |= t.written(&a.last)
+		lines = t.written(lines, &a.last)
 	}
 	if len(m.Options) == 0 {
-		lines |= t.written(&a.next)
+		lines = t.written(lines, &a.next)
 	}
 	for i := range m.Options {
-		cells := &m.Options[i].Cells
-		lines |= valueLine(cells[1]) | valueLine(cells[2]) | valueLine(cells[3])
+		c := &m.Options[i].Cells
+		lines = lines.With(8 * uint32(c[1])).With(8 * uint32(c[2])).With(8 * uint32(c[3]))
 	}
-	return warm.Marked(l, t.values[:cap(t.values)], lines)
+	return warm.Marked(l, t.block(), lines)
 }
 
-func valueLine(cell int32) warm.Set { return warm.Line(8 * uint32(cell)) }
-
-func (t *Table) written(e *Belief) (lines warm.Set) {
+func (t *Table) written(lines warm.Set, e *Belief) warm.Set {
 	for _, cell := range &e.Cells {
-		lines |= valueLine(cell) | warm.Line(8*uint32(len(t.values))+2*uint32(cell))
+		lines = lines.With(8 * uint32(cell)).With(8*uint32(len(t.values)) + 2*uint32(cell))
 	}
 	return lines
 }

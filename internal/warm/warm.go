@@ -5,8 +5,8 @@
 package warm
 
 import (
-"math/bits"
-"unsafe"
+	"math/bits"
+	"unsafe"
 )
 
 // LineBytes is the size of a cache line.
@@ -35,8 +35,8 @@ type Set uint64
 // SetBytes is how far a Set reaches.
 const SetBytes = 64 * LineBytes
 
-// Line returns the set of the one line at so many bytes.
-func Line(offset uint32) Set { return 1 << (offset / LineBytes % 64) }
+// With marks the line at so many bytes too.
+func (s Set) With(offset uint32) Set { return s | 1<<(offset/LineBytes%64) }
 
 // Marked lists the marked lines of a block that starts a line, and none beyond its end.
 func Marked(l List, block []float64, s Set) List {
