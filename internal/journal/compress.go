@@ -28,6 +28,10 @@ func codecFor(day int, kind event.Kind) codec {
 	return zstandard
 }
 
+// Once a piece shrinks by less than one part in leastSaving, the day's others of its kind are stored.
+// A busy city's requests and shifts shrink by about a tenth, for a twenty-fifth of the run's time.
+const leastSaving = 5
+
 // The constructors fail only on bad options.
 var (
 	zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
@@ -58,12 +62,18 @@ func (p *packer) pack(entries []entry) (records []record) {
 	free := p.values
 	for _, e := range entries {
 		records = append(records, e.indexRecord())
-		for _, b := range e.blocks {
-			c := codecFor(e.day, b.Kind)
+		var c codec
+		for i, b := range e.blocks {
+			if i == 0 || b.Kind != e.blocks[i-1].Kind {
+				c = codecFor(e.day, b.Kind)
+			}
 			for at := 0; at < len(b.Data); at += pieceBytes {
 				piece := b.Data[at:min(at+pieceBytes, len(b.Data))]
 				r := seal(pieceAddress(e.day, b.Kind, b.Part, at/pieceBytes), p.appendPiece(free, piece, c))
 				records, free = append(records, r), r.value[len(r.value):]
+				if saved := len(piece) - len(r.value); saved < len(piece)/leastSaving {
+					c = stored
+				}
 			}
 		}
 	}
@@ -72,12 +82,13 @@ func (p *packer) pack(entries []entry) (records []record) {
 
 // appendPiece stores a piece as it is if the codec cannot shrink it.
 func (p *packer) appendPiece(b, piece []byte, c codec) []byte {
-	if c == snappy {
+	switch c {
+	case snappy:
 		p.scratch = s2.EncodeSnappy(p.scratch, piece)
-	} else {
+	case zstandard:
 		p.scratch = zstdEncoder().EncodeAll(piece, p.scratch[:0])
 	}
-	if len(p.scratch) >= len(piece) {
+	if c == stored || len(p.scratch) >= len(piece) {
 		return append(append(b, byte(stored)), piece...)
 	}
 	return append(append(b, byte(c)), p.scratch...)
