@@ -122,22 +122,23 @@ func (f *Fleet) movesAt(v *View) (moves []move, home bool) {
 // conclude decides, once her learner has its estimates.
 func (f *Fleet) conclude(v *View, forced *event.Action, decision *event.Decision) error {
 	t, d, menu := v.Turn, v.driver, v.Menu()
-	switch d.hear(t); {
-	case t.Stage == event.Ending:
+	if d.hear(t); t.Stage == event.Ending {
 		if *decision = d.rest(); d.agent.Diverged() {
 			return ErrDiverged
 		}
 		return nil
-	case menu != nil:
-		v.learned(decision)
-	case forced == nil:
+	}
+	option := 0
+	if menu != nil {
+		option = v.learned(decision)
+	} else if forced == nil {
 		*decision = d.group.policy.Decide(v)
 	}
 	if forced != nil {
-		*decision = event.Certain(*forced)
+		*decision, option = event.Certain(*forced), v.index(*forced)
 	}
 	if menu != nil {
-		d.agent.Act(menu, v.index(decision.Action))
+		d.agent.Act(menu, option)
 	}
 	if f.OnTurn != nil {
 		f.OnTurn(v, v.index(decision.Action))

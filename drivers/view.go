@@ -153,12 +153,13 @@ func (v *View) estimate() {
 }
 
 // learned lets her learner pick among the options.
-func (v *View) learned(d *event.Decision) {
+func (v *View) learned(d *event.Decision) (option int) {
 	choice := v.agent.Choose(&v.menu, v.key)
 	v.decide(d, choice.Option, v.menu.Ties, v.menu.Probability(choice.Option))
 	if choice.Explored {
 		d.Reason = event.Exploring
 	}
+	return choice.Option
 }
 
 // Menu returns her learner's estimates and scores by option, or nil if it has no say in this turn.

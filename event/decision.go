@@ -80,30 +80,30 @@ func (t *Turn) Check(d *Decision, zones int) error {
 
 const unexpected = 1 << 4
 
-// appendTo encodes the decision for a reader who expects some probability.
+// write encodes the decision, and returns the index after it, for a reader who expects some probability.
 //
 //	flags         verb (bits 0-1), reason (2-3), unexpected (4), offer (5-7)
 //	zone          for Go
 //	probability   when unexpected: a little-endian float32
 //	table         for Rest: 8 bytes, little-endian; last, so that it ends a tape
-func (c *Decision) appendTo(b []byte, expected float32) []byte {
-	flags := byte(c.Verb) | byte(c.Reason)<<2
-	if c.Probability != expected {
-		flags |= unexpected
+func (c *Decision) write(s *sheet, at uint8, expected float32) uint8 {
+	offer, probability, surprise := min(uint32(c.Offer), MaxOffers), math.Float32bits(c.Probability), uint32(0)
+	if c.Verb != Take {
+		offer = 0
 	}
-	if c.Verb == Take {
-		flags |= min(c.Offer, MaxOffers) << 5
+	if probability != math.Float32bits(expected) {
+		surprise = 1
 	}
-	if b = append(b, flags); c.Verb == Go {
-		b = put(b, c.Zone)
+	s[at] = byte(uint32(c.Verb) | uint32(c.Reason)<<2 | surprise*unexpected | offer<<5)
+	if at++; c.Verb == Go {
+		at += uint8(binary.PutUvarint(s[at:], uint64(c.Zone)))
 	}
-	if flags&unexpected != 0 {
-		b = binary.LittleEndian.AppendUint32(b, math.Float32bits(c.Probability))
+	binary.LittleEndian.PutUint32(s[at:], probability)
+	if at += uint8(4 * surprise); c.Verb == Rest {
+		binary.LittleEndian.PutUint64(s[at:], c.Table)
+		at += 8
 	}
-	if c.Verb == Rest {
-		b = binary.LittleEndian.AppendUint64(b, c.Table)
-	}
-	return b
+	return at
 }
 
 func (c *Decision) decode(d *decoder, expected float32) {

@@ -2,13 +2,20 @@ package event
 
 import (
 	"encoding/binary"
+	"slices"
 )
 
 // Turns are most of the bus and the log, and each is coded several times. So their
 // fields have few widths, and are coded with no branch and no check of bounds.
 
-// A sheet has room for any turn, and for four bytes at any uint8 index.
+// A sheet has room for any step, and for four bytes at any uint8 index.
 type sheet [256 + 4]byte
+
+// blank returns a list with room for a sheet after it, and that sheet.
+func blank(b []byte) ([]byte, *sheet) {
+	b = slices.Grow(b, len(sheet{}))
+	return b, (*sheet)(b[len(b):cap(b)])
+}
 
 // A word is a number in 2 bytes if it is below shortLimit, and otherwise in 4. Its lowest bit says which.
 const shortLimit = 1 << 15

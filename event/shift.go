@@ -25,10 +25,11 @@ type Pen struct {
 
 // Append adds the next step to a tape.
 func (p *Pen) Append(t Tape, turn *Turn, decision *Decision) Tape {
+	t, s := blank(t)
 	latest := p.probability(turn)
-	t = decision.appendTo(turn.appendTo(t, int32(turn.Time-p.time)), cmp.Or(*latest, 1))
+	end := decision.write(s, turn.write(s, int32(turn.Time-p.time)), cmp.Or(*latest, 1))
 	p.time, *latest = turn.Time, decision.Probability
-	return t
+	return t[:len(t)+int(end)]
 }
 
 // decode reads the next step into one that is zero but for its driver.

@@ -22,7 +22,8 @@ func (t *Tick) Append(b []byte) []byte {
 	b = appendHeat(put(put(put(put(b, t.Day), t.Date), t.Time), t.HeatFrom), t.Heat)
 	b = put(b, len(t.Turns))
 	for i := range t.Turns {
-		b = t.Turns[i].appendTo(b, int32(t.Turns[i].Driver))
+		room, s := blank(b)
+		b = room[:len(b)+int(t.Turns[i].write(s, int32(t.Turns[i].Driver)))]
 	}
 	return b
 }
@@ -44,7 +45,8 @@ func (t *Tick) Decode(data []byte, zones int) error {
 // AppendDecisions encodes the reply to a tick.
 func AppendDecisions(b []byte, decisions []Decision) []byte {
 	for i := range decisions {
-		b = decisions[i].appendTo(b, 1)
+		room, s := blank(b)
+		b = room[:len(b)+int(decisions[i].write(s, 0, 1))]
 	}
 	return b
 }

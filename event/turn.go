@@ -87,7 +87,8 @@ type Homeward struct {
 	Cost, Fee Money
 }
 
-// appendTo encodes the turn after a number that its container gives it: its driver, or its time.
+// write starts a sheet with a number that the turn's container gives it, its driver or its time,
+// and then the turn. It returns the index after them.
 //
 //	head      3 bytes: stage (bits 0-1), last result (2-4), offers (5-7), zone (8-19), advised (20)
 //	advice                    when advised
@@ -96,10 +97,8 @@ type Homeward struct {
 //	shift end                 when Starting
 //	seconds, metres, cost, fee         when Ending
 //	route, pay                for each offer; the route is 3 bytes: origin (bits 0-11), destination (12-23)
-func (t *Turn) appendTo(b []byte, lead int32) []byte {
-	b = slices.Grow(b, len(sheet{}))
-	s, last := (*sheet)(b[len(b):cap(b)]), &t.Last
-	at := s.putWord(0, lead)
+func (t *Turn) write(s *sheet, lead int32) (at uint8) {
+	at, last := s.putWord(0, lead), &t.Last
 	if head := uint32(t.Stage) | uint32(last.Result)<<2 | uint32(len(t.Offers))<<5 | uint32(t.Zone)<<8; t.Advised {
 		at = s.putWord(s.putTriple(at, head|advised), int32(t.Advice))
 	} else {
@@ -122,7 +121,7 @@ func (t *Turn) appendTo(b []byte, lead int32) []byte {
 	for _, o := range t.Offers {
 		at = s.putWord(s.putTriple(at, uint32(o.Origin)|uint32(o.Destination)<<zoneBits), int32(o.Pay))
 	}
-	return b[:len(b)+int(at)]
+	return at
 }
 
 const advised = 1 << (8 + zoneBits)

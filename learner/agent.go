@@ -180,23 +180,20 @@ func (a *Agent) update() {
 
 // write gives each of an action's cells its step of a weighted error, and so many more visits.
 func (a *Agent) write(e *Belief, weight float64, visit int, tdError float64, report *Update) {
-	var room [MaxParts]Term
-	writes, visits, side := room[:a.Parts], a.Table.visits(), int32(a.backup.side*a.Cells)
-	for part := range writes {
-		cell := side + e.Cells[part]
-		writes[part] = Term{cell, a.step(counted(visits[cell], visit))}
-	}
-	if a.Priced {
-		// However large the amount, a price takes no more than its part of the error.
-		step := room[0].Weight
-		room[0].Weight = e.Amount * step / max(1, e.Amount*e.Amount*step*float64(a.Parts))
-	}
-	for part := range writes {
-		writes[part].Weight *= weight
-	}
-	a.Table.add(writes, tdError, visit)
-	if report != nil {
-		report.Writes = append(report.Writes, writes...)
+	t, side := a.Table, int32(a.backup.side*a.Cells)
+	counts := t.visits()
+	for part, cell := range e.Cells[:a.Parts] {
+		cell += side
+		visits := uint16(min(int(counts[cell])+visit, math.MaxUint16))
+		step := a.step(visits)
+		if part == 0 && a.Priced {
+			// However large the amount, a price takes no more than its part of the error.
+			step = e.Amount * step / max(1, e.Amount*e.Amount*step*float64(a.Parts))
+		}
+		t.set(cell, t.values[cell]+float64(step*weight*tdError), visits)
+		if report != nil {
+			report.Writes = append(report.Writes, Term{cell, step * weight})
+		}
 	}
 }
 

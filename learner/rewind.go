@@ -14,10 +14,8 @@ type overwritten struct {
 	visits uint16
 }
 
-func (t *Table) remember(writes []Term) {
-	for _, w := range writes {
-		t.mark.overwritten = append(t.mark.overwritten, overwritten{t.values[w.Cell], w.Cell, t.visits()[w.Cell]})
-	}
+func (t *Table) remember(cell int32) {
+	t.mark.overwritten = append(t.mark.overwritten, overwritten{t.values[cell], cell, t.visits()[cell]})
 }
 
 // Rewind returns the table to where it stood at the first call, in time that

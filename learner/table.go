@@ -74,25 +74,16 @@ func (t *Table) Clone() *Table {
 	return &c
 }
 
-// add gives each of some distinct cells its weight of an amount, and so many more visits.
-func (t *Table) add(terms []Term, amount float64, visits int) {
+// set writes a cell.
+func (t *Table) set(cell int32, value float64, visits uint16) {
 	if t.mark != nil {
-		t.remember(terms)
+		t.remember(cell)
 	}
-	values, counts := t.values, t.visits()
-	for _, term := range terms {
-		cell := term.Cell
-		before, count := values[cell], counts[cell]
-		after, more := before+float64(term.Weight*amount), counted(count, visits)
-		if count == 0 && more > 0 {
-			t.visited++
-		}
-		values[cell], counts[cell] = after, more
-		t.digest += fingerprint(cell, after, more) - fingerprint(cell, before, count)
-	}
+	held, count := &t.values[cell], &t.visits()[cell]
+	t.visited += min(int32(visits), 1) - min(int32(*count), 1)
+	t.digest += fingerprint(cell, value, visits) - fingerprint(cell, *held, *count)
+	*held, *count = value, visits
 }
-
-func counted(visits uint16, more int) uint16 { return uint16(min(int(visits)+more, math.MaxUint16)) }
 
 func fingerprint(cell int32, value float64, visits uint16) uint64 {
 	place := (uint64(cell)<<16 | uint64(visits)) * 0x9e3779b97f4a7c15
@@ -151,7 +142,7 @@ func (m *Method) ParseTable(data []byte) (*Table, error) {
 	for cell := 0; ok && len(data) > 0; cell++ {
 		cell += integer(len(t.values) - cell)
 		if visits, value := integer(math.MaxUint16+1), float(); ok {
-			t.add([]Term{{int32(cell), 1}}, value, visits)
+			t.set(int32(cell), value, uint16(visits))
 		}
 	}
 	if !ok {

@@ -45,7 +45,7 @@ func TestDigestSeesEveryBitAndPlace(t *testing.T) {
 		for visits := range 3 {
 			for bit := range 63 {
 				a := newAgent(t, Textbook(1, 1, 0), Shape{Cells: 3, Parts: 1})
-				a.Table.add([]Term{{int32(cell), 1}}, math.Float64frombits(1<<bit), visits)
+				a.Table.set(int32(cell), math.Float64frombits(1<<bit), uint16(visits))
 				seen[a.Table.Digest()] = true
 			}
 		}

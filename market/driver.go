@@ -9,7 +9,7 @@ import (
 
 // A driver is what the market knows of one. While she drives, zone is where she will arrive.
 type driver struct {
-	zone event.Zone
+	zone, home event.Zone
 	// stage is that of the turn she gets when due.
 	stage event.Stage
 	// place is her index among her zone's free drivers.
@@ -21,7 +21,7 @@ type driver struct {
 	// declines counts the requests that she has declined, and none is from declinedBelow on.
 	declines, declinedBelow int32
 
-	_ [8]byte // so that each fills one cache line
+	_ [4]byte // so that each fills one cache line
 }
 
 const notFree = -1

@@ -62,7 +62,7 @@ func (m *Market) Open(date event.Date) {
 		kind = 1
 	}
 	for id, w := range m.roster {
-		m.drivers[id] = driver{zone: w.home, shiftEnd: w.start[kind] + w.length, stage: event.Starting, place: notFree}
+		m.drivers[id] = driver{zone: w.home, home: w.home, shiftEnd: w.start[kind] + w.length, stage: event.Starting, place: notFree}
 		m.wakeAt(event.Driver(id), w.start[kind])
 	}
 }

@@ -4,7 +4,7 @@ import (
 	"ridesim/city"
 	"ridesim/event"
 	"ridesim/internal/exact"
-"ridesim/internal/warm"
+	"ridesim/internal/warm"
 )
 
 // settleLines lists what settling this round's decisions will read.
@@ -99,9 +99,10 @@ func (m *Market) drive(id event.Driver, to event.Zone, takes event.Time, result 
 
 // homeward returns the unpaid end of a driver's shift.
 func (m *Market) homeward(id event.Driver) event.Homeward {
-	leg := m.City.Leg(m.drivers[id].zone, m.roster[id].home)
+	d := &m.drivers[id]
+	leg := m.City.Leg(d.zone, d.home)
 	return event.Homeward{
-		Seconds: m.travelTime(m.drivers[id].zone, m.roster[id].home, leg, m.driveKey(id)), Metres: leg.Metres,
+		Seconds: m.travelTime(d.zone, d.home, leg, m.driveKey(id)), Metres: leg.Metres,
 		Cost: m.runningCost(leg.Metres), Fee: event.ToMoney(m.Prices.Subscription),
 	}
 }

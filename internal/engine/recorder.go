@@ -21,10 +21,11 @@ type recorder struct {
 
 // An account is what a recorder keeps of one driver from step to step.
 type account struct {
-	pen  event.Pen
-	work event.Work
+	pen   event.Pen
+	work  event.Work
+	bytes int // of her tape
 
-	_ [32]byte // so that each fills two cache lines
+	_ [24]byte // so that each fills two cache lines
 }
 
 const driversPerReel = 128
@@ -54,7 +55,7 @@ func (r *recorder) add(turns []event.Turn, decisions []event.Decision) {
 		a.work.AddStep(t, &decisions[i])
 		start := len(reel) + 2
 		reel = a.pen.Append(append(reel, byte(id%driversPerReel), 0), t, &decisions[i])
-		reel[start-1] = byte(len(reel) - start)
+		reel[start-1], a.bytes = byte(len(reel)-start), a.bytes+len(reel)-start
 		r.reels[id/driversPerReel] = reel
 	}
 }
@@ -65,14 +66,10 @@ func (r *recorder) cut(tapes []event.Tape, work []event.Work) {
 		work[id] = r.accounts[id].work
 	}
 	for i, reel := range r.reels {
-		var lengths [driversPerReel]int
-		for rest := reel; len(rest) > 0; rest = rest[2+int(rest[1]):] {
-			lengths[rest[0]] += int(rest[1])
-		}
 		own, sorted, at := tapes[i*driversPerReel:min((i+1)*driversPerReel, len(tapes))], slices.Grow(r.spare[:0], len(reel)), 0
 		for d := range own {
-			own[d] = sorted[at : at : at+lengths[d]]
-			at += lengths[d]
+			end := at + r.accounts[i*driversPerReel+d].bytes
+			own[d], at = sorted[at:at:end], end
 		}
 		for rest := reel; len(rest) > 0; {
 			d, end := rest[0], 2+int(rest[1])

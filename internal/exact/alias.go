@@ -51,9 +51,7 @@ func NewAlias(weights []float64) Alias {
 func (a Alias) Draw(key Key) int {
 	i, rest := bits.Mul64(uint64(key), uint64(len(a)))
 	cell := a[i]
-	drawn := int(cell.other)
-	if uint16(rest>>48) < cell.keep {
-		drawn = int(i)
-	}
-	return drawn
+	// The choice is a toss-up, so a branch would often be guessed wrong.
+	kept := (int(rest>>48) - int(cell.keep)) >> 63
+	return int(i)&kept | int(cell.other)&^kept
 }
