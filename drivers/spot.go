@@ -41,6 +41,9 @@ func (s *spots) at(z event.Zone) *spot {
 	return there
 }
 
+// read is rare. Inlined, it would keep at from being so.
+//
+//go:noinline
 func (s *spots) read(z event.Zone) {
 	there, prospect, free := &s.byZone[z], s.outlook.Around(z), s.heat.Free[z]
 	wait := doublings(prospect.Wait)
