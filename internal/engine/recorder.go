@@ -48,6 +48,11 @@ func (r *recorder) add(turns []event.Turn, decisions []event.Decision) {
 	for i := range turns {
 		lines = warm.Whole(lines, &r.accounts[turns[i].Driver])
 	}
+	for _, reel := range r.reels {
+		if ahead := reel[len(reel):cap(reel)]; len(ahead) >= 3*warm.LineBytes {
+			lines = append(lines, warm.At(&ahead[warm.LineBytes]), warm.At(&ahead[2*warm.LineBytes]))
+		}
+	}
 	r.lines = lines.Fetch()
 	for i := range turns {
 		t, id := &turns[i], uint32(turns[i].Driver)
