@@ -9,7 +9,6 @@ package engine
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"ridesim/drivers"
 	"ridesim/event"
@@ -41,19 +40,17 @@ type Engine struct {
 	market *market.Market
 	lanes  []lane
 	// pools holds the tables that drivers share, which learn here at dusk.
-	pools     *drivers.Fleet
-	decisions []event.Decision
-	report    Report
-	recorder  recorder
+	pools    *drivers.Fleet
+	deal     deal
+	report   Report
+	recorder recorder
 }
 
 // A lane is a shard with its part of the current tick.
 type lane struct {
 	Shard
-	drivers   drivers.Range
 	tick      event.Tick
 	decisions []event.Decision
-	next      int // the first decision not yet collected
 }
 
 // A Report is a finished day, with its sums.
@@ -68,10 +65,10 @@ type Report struct {
 func New(s Setup, shards []Shard) (*Engine, error) {
 	pools, err := drivers.NewFleet(s.World.City.Map, s.Plan, s.Plan.Everyone())
 	n := s.Plan.Drivers()
-	e := &Engine{Setup: s, market: market.New(s.World), pools: pools, recorder: newRecorder(n)}
+	e := &Engine{Setup: s, market: market.New(s.World), pools: pools, deal: newDeal(shards), recorder: newRecorder(n)}
 	e.report = Report{Day: event.Day{Tapes: make([]event.Tape, n)}, Work: make([]event.Work, n)}
 	for _, shard := range shards {
-		e.lanes = append(e.lanes, lane{Shard: shard, drivers: shard.Drivers()})
+		e.lanes = append(e.lanes, lane{Shard: shard})
 	}
 	return e, err
 }
@@ -92,12 +89,12 @@ func (e *Engine) Day(ctx context.Context, number int) (*Report, error) {
 	for turns := e.market.Next(); len(turns) > 0; turns = e.market.Next() {
 		err := e.exchange(ctx, turns)
 		if err == nil {
-			err = e.market.Apply(e.decisions)
+			err = e.market.Apply(e.deal.gather())
 		}
 		if err != nil {
 			return nil, fmt.Errorf("day %d: %w", number, err)
 		}
-		e.recorder.add(turns, e.decisions)
+		e.recorder.add(e.deal.turns, e.deal.decisions)
 	}
 	r := &e.report
 	e.recorder.cut(r.Tapes, r.Work)
@@ -120,70 +117,28 @@ func (e *Engine) dawn(number int) {
 	e.market.Open(r.Date)
 }
 
-// exchange sends each shard its turns, and collects the decisions in the turns' order.
+// exchange sends each shard its turns, and waits for their decisions.
 func (e *Engine) exchange(ctx context.Context, turns []event.Turn) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	e.deal(turns)
+	e.deal.sort(turns)
 	for i := range e.lanes {
-		if tick := &e.lanes[i].tick; len(tick.Turns) > 0 {
+		l, tick := &e.lanes[i], &e.lanes[i].tick
+		if tick.Turns, l.decisions = e.deal.hand(i); len(tick.Turns) > 0 {
 			tick.Time, tick.HeatFrom = turns[0].Time, tick.HeatFrom+len(tick.Heat)
 			tick.Heat = e.market.Heat()[tick.HeatFrom:]
-			if err := e.lanes[i].Send(ctx, tick); err != nil {
+			if err := l.Send(ctx, tick); err != nil {
 				return err
 			}
 		}
 	}
 	for i := range e.lanes {
 		if l := &e.lanes[i]; len(l.tick.Turns) > 0 {
-			l.decisions = slices.Grow(l.decisions[:0], len(l.tick.Turns))[:len(l.tick.Turns)]
 			if err := l.Receive(ctx, l.decisions); err != nil {
 				return err
 			}
 		}
 	}
-	e.collect(turns)
 	return nil
-}
-
-// collect lists the lanes' decisions in the order of the turns.
-func (e *Engine) collect(turns []event.Turn) {
-	if len(e.lanes) == 1 {
-		e.decisions = e.lanes[0].decisions
-		return
-	}
-	e.decisions = slices.Grow(e.decisions[:0], len(turns))[:len(turns)]
-	for i := range turns {
-		l := e.laneOf(turns[i].Driver)
-		e.decisions[i] = l.decisions[l.next]
-		l.next++
-	}
-}
-
-// deal gives each lane its turns.
-func (e *Engine) deal(turns []event.Turn) {
-	for i := range e.lanes {
-		e.lanes[i].tick.Turns, e.lanes[i].next = e.lanes[i].tick.Turns[:0], 0
-	}
-	if len(e.lanes) == 1 {
-		e.lanes[0].tick.Turns = turns
-		return
-	}
-	for i := range turns {
-		l := e.laneOf(turns[i].Driver)
-		l.tick.Turns = append(l.tick.Turns, turns[i])
-	}
-}
-
-func (e *Engine) laneOf(id event.Driver) *lane {
-	low, high := 0, len(e.lanes)-1
-	for low < high {
-		if middle := (low + high) / 2; id < e.lanes[middle].drivers.End {
-			high = middle
-		} else {
-			low = middle + 1
-		}
-	}
-	return &e.lanes[low]
 }

@@ -19,7 +19,7 @@ func (e *Engine) Restore(ctx context.Context, from *drivers.Fleet) error {
 		}
 	}
 	for _, l := range e.lanes {
-		for _, part := range Split(l.drivers, (l.drivers.Len()+driversPerLoad-1)/driversPerLoad) {
+		for _, part := range Split(l.Drivers(), (l.Drivers().Len()+driversPerLoad-1)/driversPerLoad) {
 			if tables := from.AppendTables(nil, part); len(tables) > 0 {
 				if err := l.Load(ctx, tables); err != nil {
 					return err
@@ -48,7 +48,7 @@ func (e *Engine) teachPools(ctx context.Context) error {
 			day.Tapes[id].SetTable(table)
 		}
 		for _, l := range e.lanes {
-			if l.drivers.Within(pool).Len() > 0 {
+			if l.Drivers().Within(pool).Len() > 0 {
 				if err := l.Load(ctx, e.pools.AppendTables(nil, pool)); err != nil {
 					return err
 				}
