@@ -119,5 +119,6 @@ func (c *Decision) decode(d *decoder, expected float32) {
 	if c.Verb == Rest {
 		c.Table = binary.LittleEndian.Uint64(d.bytes(8))
 	}
-	d.bad = d.bad || c.Verb != Take && c.Offer != 0
+	// Only Take has an offer. Either test alone would be a branch that is hard to guess.
+	d.bad = d.bad || uint(c.Verb^Take)*uint(c.Offer) != 0
 }

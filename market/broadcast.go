@@ -26,19 +26,15 @@ func (m *Market) audience(found []event.Driver, r *openRequest) []event.Driver {
 			continue
 		}
 		list := m.withRoom(z)
-		at := 0
-		if len(list) > 1 {
-			at = r.key.With(drawAudience).With(int(m.now)<<16 | int(z)).Below(len(list))
-		}
+		at := r.key.With(drawAudience).With(int(m.now)<<16 | int(z)).Below(len(list))
 		for range list {
-			if id := list[at]; !r.shown || !m.hasDeclined(id, r.id) {
+			if id := list[at]; !m.hasDeclined(id, r.id) {
 				if found = append(found, id); len(found) == m.ShownTo {
 					return found
 				}
 			}
-			if at++; at == len(list) {
-				at = 0
-			}
+			at++
+			at &= (at - len(list)) >> 63 // back to 0 at the end, with no branch to guess
 		}
 	}
 	return found

@@ -94,20 +94,14 @@ func (m *Market) Next() []event.Turn {
 // Apply takes one decision for each turn that Next returned, in the same order.
 // If one is illegal it changes nothing, and returns an [*IllegalError].
 func (m *Market) Apply(decisions []event.Decision) error {
-	turns, slates, zones := m.round.turns, m.round.slates, m.City.Zones()
-	for i := range turns {
-		if err := turns[i].Check(&decisions[i], zones); err != nil {
-			return &IllegalError{turns[i].Driver, m.now, err}
-		}
+	if err := m.takeBids(decisions); err != nil {
+		return err
 	}
-	m.round.lines = m.settleLines(m.round.lines, decisions).Fetch()
-	for i := range turns {
-		if decisions[i].Verb == event.Take {
-			m.bid(&m.open[slates[i].open[decisions[i].Offer]], turns[i].Driver)
-		}
+	for _, b := range m.round.bids {
+		m.rank(b)
 	}
-	for i := range turns {
-		m.settle(&turns[i], &slates[i], decisions[i].Action)
+	for i := range m.round.turns {
+		m.settle(&m.round.turns[i], &m.round.slates[i], decisions[i].Action)
 	}
 	return nil
 }

@@ -79,17 +79,19 @@ func (m *Market) admitRiders() {
 // dropEnded forgets booked requests, and lets riders leave whose patience ran
 // out. It runs before admitRiders, so that every rider gets one round.
 func (m *Market) dropEnded() {
-	kept := 0
-	for i := range m.open {
-		switch r := &m.open[i]; {
-		case r.ended:
-		case r.deadline >= m.now:
-			m.open[kept] = *r
+	kept, open := 0, m.open
+	for i := range open {
+		r := &open[i]
+		if r.deadline < m.now && !r.ended {
+			fate := event.NoDriver
+			if r.shown {
+				fate = event.Declined
+			}
+			m.end(r, fate, max(r.deadline, m.now-m.tick))
+		}
+		// Copying each, kept or not, needs no branch.
+		if open[kept] = *r; !r.ended {
 			kept++
-		case r.shown:
-			m.end(r, event.Declined, max(r.deadline, m.now-m.tick))
-		default:
-			m.end(r, event.NoDriver, max(r.deadline, m.now-m.tick))
 		}
 	}
 	m.open = m.open[:kept]

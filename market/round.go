@@ -17,6 +17,7 @@ type round struct {
 	skip []int32
 	// These are scratch space.
 	transport transport
+	bids      []bid
 	lines     warm.List
 }
 

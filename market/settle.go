@@ -7,30 +7,46 @@ import (
 	"ridesim/internal/warm"
 )
 
-// settleLines lists what settling this round's decisions will read.
-func (m *Market) settleLines(lines warm.List, decisions []event.Decision) warm.List {
-	for i := range m.round.turns {
-		t, d := &m.round.turns[i], &decisions[i]
+// A bid is a driver's taking of an open request.
+type bid struct {
+	open   int32
+	driver event.Driver
+	from   event.Zone
+}
+
+// takeBids checks the round's decisions and lists its bids. On the way it fetches what settling will read.
+func (m *Market) takeBids(decisions []event.Decision) error {
+	turns, zones, lines, bids := m.round.turns, m.City.Zones(), m.round.lines, m.round.bids[:0]
+	for i := range turns {
+		t, d := &turns[i], &decisions[i]
+		if err := t.Check(d, zones); err != nil {
+			return &IllegalError{t.Driver, m.now, err}
+		}
 		lines = append(lines, warm.At(&m.drivers[t.Driver]))
 		switch {
 		case d.Verb == event.Take:
-			r := &m.open[m.round.slates[i].open[d.Offer]]
-			lines = append(lines, warm.At(m.City.LegAt(t.Zone, r.Origin)), warm.At(&m.requests[r.id].Waited))
+			open := m.round.slates[i].open[d.Offer]
+			bids = append(bids, bid{open, t.Driver, t.Zone})
+			lines = append(lines, warm.At(m.City.LegAt(t.Zone, m.open[open].Origin)), warm.At(&m.requests[m.open[open].id].Waited))
 		case len(t.Offers) > 0:
 			lines = append(lines, warm.At(&m.declined[t.Driver]))
 		case d.Verb == event.Go:
 			lines = append(lines, warm.At(m.City.LegAt(t.Zone, d.Zone)))
 		}
 	}
-	return lines
+	m.round.lines, m.round.bids = lines.Fetch(), bids
+	return nil
 }
 
-// bid enters a driver for a request. The shortest pickup leads, and a draw settles ties.
-func (m *Market) bid(r *openRequest, id event.Driver) {
-	pickup := m.City.Leg(m.drivers[id].zone, r.Origin).Seconds
-	if bid := uint64(pickup)<<40 | uint64(r.key.With(drawTie).With(int(id)))>>24; bid < r.leadBid {
-		r.leader, r.leadBid = id, bid
+// rank lets a bid lead its request if its pickup is the shortest so far. A draw settles ties.
+func (m *Market) rank(b bid) {
+	r := &m.open[b.open]
+	pickup, draw := m.City.Leg(b.from, r.Origin).Seconds, r.key.With(drawTie).With(int(b.driver))
+	leader, lead := r.leader, r.leadBid
+	if rank := uint64(pickup)<<40 | uint64(draw)>>24; rank < lead {
+		leader, lead = b.driver, rank
 	}
+	r.leader, r.leadBid = leader, lead
 }
 
 // settle carries out one action, once all of the round's bids are in.
