@@ -22,9 +22,12 @@ type Bus struct {
 	Grace    time.Duration
 	conn     *nats.Conn
 	embedded *server.Server
-	door     *door         // to the embedded server, if it has one
-	address  string        // of the servers, with no credential
-	closed   chan struct{} // when the connection is, for good
+	// shardSide is a second connection to it, for the shards in this process. A server
+	// that read ticks and replies from one would keep resizing its buffer to suit each.
+	shardSide *Bus
+	door      *door         // to the embedded server, if it has one
+	address   string        // of the servers, with no credential
+	closed    chan struct{} // when the connection is, for good
 }
 
 // Timing says how long to wait for others. It never changes a result.
@@ -62,6 +65,7 @@ func (b *Bus) Close() {
 	}
 	b.conn.Close()
 	if b.embedded != nil {
+		b.shardSide.Close()
 		b.embedded.Shutdown()
 	}
 }

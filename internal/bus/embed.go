@@ -26,12 +26,13 @@ func embed(a Access) (*Bus, error) {
 		return nil, err
 	}
 	s.Start()
-	b := &Bus{Timing: Timing{Pulse: defaultPulse}, embedded: s, address: "the embedded server"}
+	b := &Bus{Timing: Timing{Pulse: defaultPulse}, embedded: s, shardSide: new(Bus), address: "the embedded server"}
 	if !s.ReadyForConnections(10 * time.Second) {
 		err = errors.New("the embedded NATS server did not start")
 	} else {
 		// A write deadline costs a timer for each message, and a pipe needs none.
-		err = b.dial("", nats.InProcessServer(s), nats.FlusherTimeout(0), nats.NoReconnect(), nats.UserInfo(a.User, a.Password), nats.Token(a.Token))
+		pipe := []nats.Option{nats.InProcessServer(s), nats.FlusherTimeout(0), nats.NoReconnect(), nats.UserInfo(a.User, a.Password), nats.Token(a.Token)}
+		err = errors.Join(b.dial("", pipe...), b.shardSide.dial("", pipe...))
 	}
 	if err != nil {
 		s.Shutdown()

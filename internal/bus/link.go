@@ -1,6 +1,7 @@
 package bus
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -30,12 +31,15 @@ func (r *Run) Local(answer Answer) (*Link, error) {
 	if err != nil {
 		return nil, err
 	}
-	requests := make(chan *nats.Msg, backlog)
-	sub, err := r.bus.conn.ChanSubscribe(offersRoot+l.address, requests)
+	side, requests := cmp.Or(r.bus.shardSide, r.bus), make(chan *nats.Msg, backlog)
+	sub, err := side.conn.ChanSubscribe(offersRoot+l.address, requests)
+	if err == nil && side != r.bus {
+		err = side.conn.Flush() // or the first message could overtake the subscription
+	}
 	if err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
-	l.running.Go(func() { r.bus.answerAll(requests, answer) })
+	l.running.Go(func() { side.answerAll(requests, answer) })
 	l.running.Go(func() {
 		<-l.stop
 		_ = sub.Unsubscribe()
