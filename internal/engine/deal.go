@@ -20,6 +20,7 @@ type deal struct {
 
 const shapes = 32
 
+// shape tells turns apart by their last result and their number of offers.
 func shape(t *event.Turn) int32 { return int32(min(len(t.Offers), 3))<<3 | int32(t.Last.Result) }
 
 func newDeal(shards []Shard) deal {

@@ -63,7 +63,11 @@ type Report struct {
 
 // New returns an engine whose shards cover the plan's drivers, in order.
 func New(s Setup, shards []Shard) (*Engine, error) {
-	pools, err := drivers.NewFleet(s.World.City.Map, s.Plan, s.Plan.Everyone())
+	// Only a plan with pools needs its drivers here.
+	pools, err := drivers.NewFleet(s.World.City.Map, s.Plan, drivers.Range{End: 1})
+	if err == nil && len(pools.Pools()) > 0 {
+		pools, err = drivers.NewFleet(s.World.City.Map, s.Plan, s.Plan.Everyone())
+	}
 	n := s.Plan.Drivers()
 	e := &Engine{Setup: s, market: market.New(s.World), pools: pools, deal: newDeal(shards), recorder: newRecorder(n)}
 	e.report = Report{Day: event.Day{Tapes: make([]event.Tape, n)}, Work: make([]event.Work, n)}

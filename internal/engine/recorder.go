@@ -48,10 +48,9 @@ func (r *recorder) add(turns []event.Turn, decisions []event.Decision) {
 	for i := range turns {
 		lines = warm.Whole(lines, &r.accounts[turns[i].Driver])
 	}
-	for _, reel := range r.reels {
-		if ahead := reel[len(reel):cap(reel)]; len(ahead) >= 3*warm.LineBytes {
-			lines = append(lines, warm.At(&ahead[warm.LineBytes]), warm.At(&ahead[2*warm.LineBytes]))
-		}
+	for i := range r.reels {
+		ahead := r.room(i)
+		lines = append(lines, warm.At(&ahead[warm.LineBytes]), warm.At(&ahead[2*warm.LineBytes]))
 	}
 	r.lines = lines.Fetch()
 	for i := range turns {
@@ -63,6 +62,15 @@ func (r *recorder) add(turns []event.Turn, decisions []event.Decision) {
 		reel[start-1], a.bytes = byte(len(reel)-start), a.bytes+len(reel)-start
 		r.reels[id/driversPerReel] = reel
 	}
+}
+
+// room returns a page or more of memory at a reel's end. It doubles the reel, since append's smaller steps leave more garbage.
+func (r *recorder) room(i int) []byte {
+	const page = 4096
+	if reel := r.reels[i]; cap(reel)-len(reel) < page {
+		r.reels[i] = slices.Grow(reel, max(len(reel), 2*page))
+	}
+	return r.reels[i][len(r.reels[i]):cap(r.reels[i])]
 }
 
 // cut fills in each driver's tape and sums, once the day is over.
