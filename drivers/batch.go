@@ -7,7 +7,7 @@ import (
 
 // batch is how many turns go through each stage together. A large fleet's tables
 // are far out of the cache, and a batch waits for memory once a stage, not once a read.
-const batch = 32
+const batch = 64
 
 // Answer hears a tick and fills in one decision for each of its turns.
 func (f *Fleet) Answer(tick *event.Tick, decisions []event.Decision) error {

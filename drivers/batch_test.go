@@ -8,7 +8,7 @@ import (
 )
 
 func TestEachDriverFillsWholeCacheLines(t *testing.T) {
-	if size := unsafe.Sizeof(driver{}); size%warm.LineBytes != 0 {
+	if size := unsafe.Sizeof(driver{}); size%(2*warm.LineBytes) != 0 {
 		t.Errorf("it takes %d bytes: change its padding", size)
 	}
 }

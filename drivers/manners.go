@@ -67,19 +67,21 @@ type bearing struct {
 	*manners
 	*spots
 	view *View
-	here *spot
 	// scale is how courteous she is, and perMinute what that makes of a minute in money.
 	scale, perMinute float64
 	crowding, busy   float64
+	// wait and demand are those of her zone.
+	wait, demand float64
 
-	spread, inward, elbow          float64
+	spread, inward, elbow float64
+	// These are set by faceHome.
 	finish, home, homeSquare, late float64
 }
 
 func (b *bearing) set(m *manners, scale float64, v *View, s *spots) {
 	b.manners, b.spots, b.view, b.scale, b.perMinute = m, s, v, scale, float64(scale*v.group.fleet.Plan.StartingRate)
-	b.here = b.at(v.Zone)
-	b.crowding, b.busy = b.here.crowding, s.outlook.Busy
+	here := b.at(v.Zone)
+	b.crowding, b.busy, b.wait, b.demand = here.crowding, s.outlook.Busy, here.wait, here.demand
 	b.spread, b.inward, b.elbow = float64(scale*b.now(&m.Spread)), b.worth(&m.Inward), b.worth(&m.Elbow)
 }
 
@@ -90,10 +92,9 @@ func (b *bearing) now(w *weight) float64 {
 // worth returns in money a weight that is in minutes.
 func (b *bearing) worth(w *weight) float64 { return float64(b.perMinute * b.now(w)) }
 
-// lendPlace gives an estimate the courtesy of where its option leaves her.
-func (b *bearing) lendPlace(e *learner.Estimate, verb event.Verb, there *spot) {
-	e.Bias = float64(b.inward*(there.demand-b.here.demand)) + float64(b.elbow*there.elbow[verb])
-	e.Lean = float64(b.spread * e.Amount)
+// place returns the courtesy of where an option leaves her, but for the spread, which goes by her price.
+func (b *bearing) place(there *spot, verb event.Verb) float64 {
+	return float64(b.inward*(there.demand-b.demand)) + float64(b.elbow*there.elbow[verb])
 }
 
 // lendDeeds adds the courtesy of what each option does.
@@ -125,10 +126,8 @@ func (b *bearing) lendRides(estimates []learner.Estimate) {
 			origin := v.Offers[o.Offer].Origin
 			pickup, _ := v.Drive(v.Zone, origin)
 			minutes := ride + float64(rideMinute*(shiftLeft-positive(shiftLeft-o.Minutes))) + float64(pickupMinute*(pickup-usualPickup))
-			if origin != v.Zone {
-				minutes += elsewhere
-				e.Lean += float64(fetch * (b.at(origin).wait - b.here.wait))
-			}
+			minutes += float64(elsewhere * float64(min(uint32(origin^v.Zone), 1))) // if the zones differ, with no branch to guess
+			e.Lean += float64(fetch * (b.at(origin).wait - b.wait))
 			e.Bias += float64(ridePay*o.Net) + float64(b.perMinute*minutes)
 		}
 	}
@@ -139,6 +138,7 @@ func (b *bearing) faceHome() {
 	b.finish, b.home, b.homeSquare, b.late = b.worth(&b.Finish), b.worth(&b.Home), b.worth(&b.HomeSquare), b.worth(&b.Late)
 }
 
+// homeward returns the courtesy of being so many minutes from home, with so many left.
 func (b *bearing) homeward(ending, homeMinutes, left float64) float64 {
 	finish := b.finish + float64(homeMinutes*(b.home+float64(homeMinutes*b.homeSquare)))
 	return float64(ending*finish) + float64(b.late*positive(homeMinutes-float64(b.LateShare*left)))

@@ -71,20 +71,24 @@ func (p *q) Estimate(v *View, estimates []learner.Estimate) bool {
 // valuePlaces values each option by where it leaves her, as if her shift had no end.
 // It reports whether any leaves her within homeSight of it.
 func (p *q) valuePlaces(v *View, courtesy *bearing, estimates []learner.Estimate) (late bool) {
-	options, deedOf, method := v.Options[:len(estimates)], deedsAt(v), v.agent.Method
-	now, shiftLeft := v.Time.Minutes(), v.MinutesLeft()
+	options := v.Options[:len(estimates)]
+	spots, deedOf := courtesy.ready(options), deedsAt(v)
 	for i := range options {
 		o, e := &options[i], &estimates[i]
-		there := courtesy.at(o.To)
-		e.Known, e.Minutes, e.Scale, e.Amount = o.Net, o.Minutes, method.Discount(o.Minutes), float64(there.wait*stepsPerDoubling)
-		e.Cells[0], e.Cells[1] = priceCell, waitCell(deedOf[o.Verb&3], there.level)
-		e.Cells[2], e.Cells[3] = p.regionCell(there.region, now+o.Minutes), there.cell
-		courtesy.lendPlace(e, o.Verb, there)
-		if shiftLeft-o.Minutes < homeSight {
-			late = true
-		}
+		there, verb := &spots[o.To], o.Verb&3
+		amount := float64(there.wait * stepsPerDoubling)
+		e.Amount, e.Bias, e.Lean = amount, courtesy.place(there, verb), float64(courtesy.spread*amount)
+		e.Cells[0], e.Cells[1], e.Cells[3] = priceCell, waitCell(deedOf[verb], there.level), there.cell
 	}
-	return late
+	// Positive floats are in the order of their bits, whose maximum is quicker.
+	now, method, longest := v.Time.Minutes(), v.agent.Method, uint64(0)
+	for i := range options {
+		o, e, minutes := &options[i], &estimates[i], options[i].Minutes
+		e.Known, e.Minutes, e.Scale = o.Net, minutes, method.Discount(minutes)
+		e.Cells[2] = p.regionCell(spots[o.To].region, now+minutes)
+		longest = max(longest, math.Float64bits(minutes))
+	}
+	return v.MinutesLeft()-math.Float64frombits(longest) < homeSight
 }
 
 // windDown lets the drive home count instead of the place, as her shift runs out.

@@ -41,7 +41,15 @@ func (s *spots) at(z event.Zone) *spot {
 	return there
 }
 
-// read is rare. Inlined, it would keep at from being so.
+// ready returns the spots by zone, with those that the options lead to up to date.
+func (s *spots) ready(options []Option) []spot {
+	for i := range options {
+		s.at(options[i].To)
+	}
+	return s.byZone
+}
+
+// read is rare. Were it inlined, at would be too large to be.
 //
 //go:noinline
 func (s *spots) read(z event.Zone) {

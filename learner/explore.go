@@ -86,11 +86,19 @@ func (m *Menu) drawSoftmax(temperature float64) Choice {
 // Argmax returns the index of the highest value, and how many share it. A tie
 // is settled by the key's draw, never by position.
 func Argmax(values []float64, key Key) (best, ties int) {
-	highest := math.Inf(-1)
+	// Held as bits, the highest so far needs no branch, which would be hard to guess.
+	top, tied := math.Float64bits(math.Inf(-1)), false
 	for i, value := range values {
+		highest, bits := math.Float64frombits(top), math.Float64bits(value)
+		if value == highest {
+			tied = true
+		}
 		if value > highest {
-			highest, best, ties = value, i, 1
-		} else if value == highest {
+			top, best = bits, i
+		}
+	}
+	for i := 0; tied && i < len(values); i++ {
+		if values[i] == math.Float64frombits(top) {
 			if ties++; key.With(drawTie).With(i).Below(ties) == 0 {
 				best = i
 			}

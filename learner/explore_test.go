@@ -4,6 +4,8 @@ import (
 	"math"
 	"testing"
 
+	"pgregory.net/rapid"
+
 	"ridesim/internal/exact"
 )
 
@@ -68,4 +70,23 @@ func TestExplorationDecaysToItsFloor(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestArgmaxMatchesAPlainSearch(t *testing.T) {
+	value := rapid.SampledFrom([]float64{math.Inf(-1), -1, math.Copysign(0, -1), 0, 2, math.NaN()})
+	rapid.Check(t, func(t *rapid.T) {
+		values := append(rapid.SliceOf(value).Draw(t, "values"), math.Inf(-1))
+		highest, want := math.Inf(-1), 0
+		for _, v := range values {
+			if v > highest {
+				highest, want = v, 0
+			}
+			if v == highest {
+				want++
+			}
+		}
+		if best, ties := Argmax(values, Key(rapid.Uint64().Draw(t, "key"))); values[best] != highest || ties != want {
+			t.Fatalf("got %v of %d ties, want %v of %d", values[best], ties, highest, want)
+		}
+	})
 }

@@ -6,8 +6,11 @@ import (
 	"errors"
 	"math"
 	"testing"
+	"unsafe"
 
 	"pgregory.net/rapid"
+
+	"ridesim/internal/warm"
 )
 
 // digestFromScratch walks the whole table, where Digest keeps a running sum.
@@ -113,4 +116,10 @@ func FuzzParseTable(f *testing.F) {
 		}
 		train(&Agent{Method: a.Method, Table: table}, 1, 1) // must not panic
 	})
+}
+
+func TestATablesOwnFieldsFillOneCacheLine(t *testing.T) {
+	if size := unsafe.Sizeof(Table{}); size != warm.LineBytes {
+		t.Errorf("they take %d bytes", size)
+	}
 }

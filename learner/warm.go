@@ -5,8 +5,6 @@ import "ridesim/internal/warm"
 // Lines are addresses to bring into the cache together. Listing them changes no result.
 type Lines = warm.List
 
-const cellsPerLine = warm.LineBytes / 8
-
 // HeadLines lists what a table holds besides its cells. The table may be nil.
 func (t *Table) HeadLines(l Lines) Lines {
 	if t == nil {
@@ -21,17 +19,14 @@ func (t *Table) Lines(l Lines) Lines {
 	if t == nil || len(t.values) > smallTable {
 		return l
 	}
-	for cell := 0; cell < len(t.values); cell += cellsPerLine {
-		l = append(l, warm.At(&t.values[cell]))
-	}
-	for cell := 0; cell < len(t.values); cell += warm.LineBytes / 2 {
-		l = append(l, warm.At(&t.visits()[cell]))
+	for block, at := t.block(), 0; at < len(block); at += warm.LineBytes / 8 {
+		l = append(l, warm.At(&block[at]))
 	}
 	return l
 }
 
-// TurnLines lists the cells that scoring a menu will read and, if one is due, that an update will write.
-// With no options the episode is taken to end, which brings a second update.
+// TurnLines lists the cells that an update will write, if one is due, and in a small table those that
+// scoring a menu will read. With no options the episode is taken to end, which brings a second update.
 func (a *Agent) TurnLines(l Lines, m *Menu, updating bool) Lines {
 	t := a.Table
 	if t == nil {
@@ -45,7 +40,7 @@ func (a *Agent) TurnLines(l Lines, m *Menu, updating bool) Lines {
 		}
 		return l
 	}
-	lines := warm.Set(1)
+	lines := warm.Set(1) // the first line, where a price is
 	if updating {
 		lines = t.written(lines, &a.last)
 	}
