@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -281,4 +282,25 @@ func FuzzUnpack(f *testing.F) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestAKindIsStoredOnceAPieceOfItBarelyShrinks(t *testing.T) {
+	loose, tight := make([]byte, 10_000), make([]byte, 10_000)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(tight[:9000])
+	day := func(number int, shifts ...[]byte) entry {
+		e := entry{day: number, blocks: []event.Block{{Kind: event.RequestBlock, Data: tight}}}
+		for part, data := range shifts {
+			e.blocks = append(e.blocks, event.Block{Kind: event.ShiftBlock, Part: part, Data: data})
+		}
+		return e
+	}
+	var got []codec
+	for _, r := range new(packer).pack([]entry{day(1, loose, tight, loose), day(2, loose, loose)}) {
+		if r.key != indexAddress(0).key {
+			got = append(got, codec(r.value[0]))
+		}
+	}
+	if want := []codec{zstandard, snappy, snappy, stored, zstandard, snappy, snappy}; !slices.Equal(got, want) {
+		t.Errorf("got codecs %v, want %v", got, want)
+	}
 }

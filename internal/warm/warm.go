@@ -29,7 +29,7 @@ func Whole[T any](l List, p *T) List {
 	return l
 }
 
-// A Set marks some of the first lines of an allocation.
+// A Set marks some of the first lines of a block.
 type Set uint64
 
 // SetBytes is how far a Set reaches.
@@ -38,7 +38,7 @@ const SetBytes = 64 * LineBytes
 // With marks the line at so many bytes too.
 func (s Set) With(offset uint32) Set { return s | 1<<(offset/LineBytes%64) }
 
-// Marked lists the marked lines of a block that starts a line, and none beyond its end.
+// Marked lists the marked lines of a block that starts a line, neighbours with one read, and none beyond its end.
 func Marked(l List, block []float64, s Set) List {
 	s &= 1<<((len(block)*8+LineBytes-1)/LineBytes) - 1
 	for start := unsafe.Pointer(unsafe.SliceData(block)); s != 0; {
