@@ -24,7 +24,8 @@ func (f *Fleet) Answer(tick *event.Tick, decisions []event.Decision) error {
 	return nil
 }
 
-// answerBatch takes the steps of [Fleet.answer] stage by stage. Each lists the memory that the next will read.
+// answerBatch takes the steps of [Fleet.answer] stage by stage. Each lists the memory that the next
+// will read, and the last that of the later turns' first batch.
 func (f *Fleet) answerBatch(turns, later []event.Turn, decisions []event.Decision) error {
 	views, lines := f.views[:len(turns)], f.lines
 	for i := range turns {

@@ -125,7 +125,7 @@ func (b *bearing) lendRides(estimates []learner.Estimate) {
 		if o, e := &options[i], &estimates[i]; o.Verb == event.Take {
 			origin := v.Offers[o.Offer].Origin
 			pickup, _ := v.Drive(v.Zone, origin)
-			minutes := ride + float64(rideMinute*(shiftLeft-positive(shiftLeft-o.Minutes))) + float64(pickupMinute*(pickup-usualPickup))
+			minutes := ride + float64(rideMinute*(shiftLeft-o.leaves(shiftLeft))) + float64(pickupMinute*(pickup-usualPickup))
 			minutes += float64(elsewhere * float64(min(uint32(origin^v.Zone), 1))) // if the zones differ, with no branch to guess
 			e.Lean += float64(fetch * (b.at(origin).wait - b.wait))
 			e.Bias += float64(ridePay*o.Net) + float64(b.perMinute*minutes)

@@ -97,7 +97,7 @@ func (p *q) windDown(v *View, courtesy *bearing, estimates []learner.Estimate) {
 	courtesy.faceHome()
 	for i := range options {
 		o, e := &options[i], &estimates[i]
-		left := positive(shiftLeft - o.Minutes)
+		left := o.leaves(shiftLeft)
 		if left >= homeSight {
 			continue
 		}
@@ -105,7 +105,7 @@ func (p *q) windDown(v *View, courtesy *bearing, estimates []learner.Estimate) {
 		ending := p.ending(left)
 		e.Known -= float64(ending * homeCost)
 		e.Minutes += float64(ending * homeMinutes)
-		e.Amount, e.Lean = float64((1-ending)*courtesy.byZone[o.To].wait*stepsPerDoubling), float64((1-ending)*e.Lean)
+		e.Amount, e.Lean = float64((1-ending)*courtesy.at(o.To).wait*stepsPerDoubling), float64((1-ending)*e.Lean)
 		e.Bias = float64((1-ending)*e.Bias) + courtesy.homeward(ending, homeMinutes, left)
 		if left == 0 {
 			e.Scale, e.Amount, e.Cells = 0, 0, [learner.MaxParts]int32{}
@@ -117,7 +117,7 @@ func (p *q) windDown(v *View, courtesy *bearing, estimates []learner.Estimate) {
 func (p *q) countSurge(v *View, estimates []learner.Estimate) {
 	for i := range estimates {
 		o := &v.Options[i]
-		staying := 1 - p.ending(min(positive(v.MinutesLeft()-o.Minutes), homeSight))
+		staying := 1 - p.ending(min(o.leaves(v.MinutesLeft()), homeSight))
 		estimates[i].Known += float64(staying * p.SurgeWeight * v.SurgePay(o.To))
 	}
 }
@@ -127,6 +127,9 @@ func (p *q) ending(left float64) float64 {
 	horizon, square := float64(p.HomeHorizon*p.HomeHorizon), float64(left*left)
 	return float64(horizon*(1-float64(square*(1.0/(homeSight*homeSight))))) / (horizon + square)
 }
+
+// leaves returns what is left of so many minutes after an option.
+func (o *Option) leaves(minutes float64) float64 { return positive(minutes - o.Minutes) }
 
 // positive is max(x, 0) without the care for NaN and −0, which takes several times as long.
 func positive(x float64) float64 { return float64((x + math.Abs(x)) * 0.5) }

@@ -8,7 +8,7 @@ import (
 
 // A spot is what q makes of one zone as of one heat map. Many options lead there meanwhile, so it is worked out once.
 type spot struct {
-	outlook             int32 // the serial of the one it was read from
+	serial              int32 // of the outlook that it was read from
 	level, region, cell int32 // for [waitCell] and [layout.regionCell], and the zone's own
 	// wait and demand are in doublings, and wait counts from usualWait.
 	wait, demand, crowding float64
@@ -35,7 +35,7 @@ func (p *q) spots(v *View) *spots {
 
 func (s *spots) at(z event.Zone) *spot {
 	there := &s.byZone[z]
-	if there.outlook != s.outlook.serial {
+	if there.serial != s.outlook.serial {
 		s.read(z)
 	}
 	return there
@@ -55,7 +55,7 @@ func (s *spots) ready(options []Option) []spot {
 func (s *spots) read(z event.Zone) {
 	there, prospect, free := &s.byZone[z], s.outlook.Around(z), s.heat.Free[z]
 	wait := doublings(prospect.Wait)
-	there.outlook, there.level, there.region, there.cell = s.outlook.serial, waitLevel(wait), int32(s.layout.regionOf[z]), s.layout.zoneCell(z)
+	there.serial, there.level, there.region, there.cell = s.outlook.serial, waitLevel(wait), int32(s.layout.regionOf[z]), s.layout.zoneCell(z)
 	there.wait, there.demand, there.crowding = wait-usualWait, log2(prospect.Demand), prospect.Crowding()
 	there.elbow[event.Wait], there.elbow[event.Go] = math.Sqrt(float64(max(free-1, 0))), math.Sqrt(float64(free))
 }

@@ -80,7 +80,7 @@ func (t *Turn) Check(d *Decision, zones int) error {
 
 const unexpected = 1 << 4
 
-// write encodes the decision, and returns the index after it, for a reader who expects some probability.
+// write encodes the decision for a reader who expects some probability, and returns the index after it.
 //
 //	flags         verb (bits 0-1), reason (2-3), unexpected (4), offer (5-7)
 //	zone          for Go

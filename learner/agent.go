@@ -124,7 +124,7 @@ func (a *Agent) Truncate(m *Menu, option int) {
 func (a *Agent) finish() {
 	if a.learning {
 		a.update()
-		a.Table.episodes++
+		a.Table.episodes = min(a.Table.episodes+1, math.MaxInt32-1)
 	}
 	a.hasLast, a.hasNext = false, false
 }

@@ -54,6 +54,7 @@ func (a *Agent) TurnLines(l Lines, m *Menu, updating bool) Lines {
 	return warm.Marked(l, t.block(), lines)
 }
 
+// written marks the values and visits that an update of a belief writes.
 func (t *Table) written(lines warm.Set, e *Belief) warm.Set {
 	for _, cell := range &e.Cells {
 		lines = lines.With(8 * uint32(cell)).With(8*uint32(len(t.values)) + 2*uint32(cell))

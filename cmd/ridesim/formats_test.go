@@ -40,6 +40,14 @@ func TestTheModelVersionNamesItsEvents(t *testing.T) {
 	}
 }
 
+// Under these settings every bit of a score reaches the tables, so even a change in rounding shows.
+func TestQRanksItsOptionsToTheBit(t *testing.T) {
+	got := summarise(t, command(t, "run", "--drivers", "600", "--days", "3", "--set", "q.explore=softmax", "--set", "q.rule=expected-sarsa", "--log", newLog(t)))
+	if got.TablesDigest != "71d883cf82c9159f57558f50af6c991057902a651663b35084cc758da7e6a943" {
+		t.Errorf("the tables are %s, so older logs of these settings no longer replay", got.TablesDigest)
+	}
+}
+
 func TestAnotherModelsLogReplaysButIsNotSimulatedAgain(t *testing.T) {
 	source, path := testkit.Must(journal.Open(format1+"run.ridelog")), newLog(t)
 	defer source.Close()

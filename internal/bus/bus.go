@@ -15,7 +15,7 @@ import (
 	"github.com/nats-io/nats.go"
 )
 
-// A Bus is one connection to NATS. It is safe for concurrent use.
+// A Bus is a process's way in to NATS. It is safe for concurrent use.
 type Bus struct {
 	Timing
 	// Grace is how much longer to wait for others to start, who could not before this bus did.
@@ -56,7 +56,7 @@ func (b *Bus) dial(url string, options ...nats.Option) (err error) {
 	return err
 }
 
-// Close ends the connection, and the server if it is embedded.
+// Close ends its connections, and the server if it is embedded.
 func (b *Bus) Close() {
 	if b.door != nil {
 		_ = b.conn.FlushTimeout(lastWords) // so that workers hear that the run is done

@@ -170,3 +170,22 @@ func TestNamesCannotReachIntoOtherSubjects(t *testing.T) {
 		t.Errorf("the roll call took %v", cards)
 	}
 }
+
+func TestLosingTheShardsConnectionEndsAWait(t *testing.T) {
+	b, err := Embed()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer b.Close()
+	link, err := b.NewRun().Local(func(message []byte) []byte { return message })
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer link.Close()
+	b.shardSide.conn.Close()
+	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
+	defer cancel()
+	if _, err := call(ctx, link, []byte("tick")); err == nil || ctx.Err() != nil {
+		t.Errorf("got %v", err)
+	}
+}

@@ -33,9 +33,6 @@ func (r *Run) Local(answer Answer) (*Link, error) {
 	}
 	side, requests := cmp.Or(r.bus.shardSide, r.bus), make(chan *nats.Msg, backlog)
 	sub, err := side.conn.ChanSubscribe(offersRoot+l.address, requests)
-	if err == nil && side != r.bus {
-		err = side.conn.Flush() // or the first message could overtake the subscription
-	}
 	if err != nil {
 		return nil, errors.Join(err, l.Close())
 	}
@@ -45,6 +42,9 @@ func (r *Run) Local(answer Answer) (*Link, error) {
 		_ = sub.Unsubscribe()
 		requests <- nil
 	})
+	if side != r.bus {
+		_ = side.conn.Flush() // or the first message could overtake the subscription, and have to be repeated
+	}
 	return l, nil
 }
 
@@ -155,7 +155,7 @@ func (l *Link) await(ctx context.Context) (*nats.Msg, error) {
 		switch patience := l.bus.Patience + l.grace; {
 		case ctx.Err() != nil:
 			return nil, ctx.Err()
-		case l.bus.conn.IsClosed():
+		case l.bus.conn.IsClosed() || l.bus.shardSide != nil && l.bus.shardSide.conn.IsClosed():
 			return nil, l.bus.explain(nats.ErrConnectionClosed)
 		case patience > 0 && waited > l.bus.pulses(patience):
 			return nil, l.bus.explain(fmt.Errorf("%w from %s within %v", ErrSilent, l.peer, patience))

@@ -48,7 +48,8 @@ func (r *recorder) add(turns []event.Turn, decisions []event.Decision) {
 	for i := range turns {
 		lines = warm.Whole(lines, &r.accounts[turns[i].Driver])
 	}
-	for i := range r.reels {
+	// With few turns to many reels, most of those fetched would go unused.
+	for i := 0; i < len(r.reels) && len(r.reels) <= len(turns); i++ {
 		ahead := r.room(i)
 		lines = append(lines, warm.At(&ahead[warm.LineBytes]), warm.At(&ahead[2*warm.LineBytes]))
 	}

@@ -28,7 +28,7 @@ func codecFor(day int, kind event.Kind) codec {
 	return zstandard
 }
 
-// Once a piece shrinks by less than one part in leastSaving, the day's others of its kind are stored.
+// Once a piece shrinks by less than one part in leastSaving, the day's later ones of its kind are stored.
 // A busy city's requests and shifts shrink by about a tenth, for a twenty-fifth of the run's time.
 const leastSaving = 5
 
@@ -80,7 +80,7 @@ func (p *packer) pack(entries []entry) (records []record) {
 	return records
 }
 
-// appendPiece stores a piece as it is if the codec cannot shrink it.
+// appendPiece stores a piece as it is if told to, or if the codec cannot shrink it.
 func (p *packer) appendPiece(b, piece []byte, c codec) []byte {
 	switch c {
 	case snappy:
