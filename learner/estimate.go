@@ -75,7 +75,7 @@ func (a *Agent) Score(m *Menu) {
 	if a.sides == 1 && a.full {
 		for i := range options {
 			e := &options[i]
-			scores[i] = e.value(rate, e.fullSum(cells)) + e.bias(cells[e.Cells[0]])
+			scores[i] = e.value(rate, e.fullSum(cells)) + e.bias(cells[uint32(e.Cells[0])])
 		}
 		return
 	}
@@ -106,7 +106,8 @@ func (m *Method) amount(e *Belief, part int) float64 {
 
 // fullSum is the sum of a price and the most cells, unrolled for the hot path.
 func (e *Belief) fullSum(cells []float64) float64 {
-	return float64(e.Amount*cells[e.Cells[0]]) + cells[e.Cells[1]] + cells[e.Cells[2]] + cells[e.Cells[3]]
+	price, a, b, c := uint32(e.Cells[0]), uint32(e.Cells[1]), uint32(e.Cells[2]), uint32(e.Cells[3])
+	return float64(e.Amount*cells[price]) + cells[a] + cells[b] + cells[c]
 }
 
 func (e *Belief) value(rate, sum float64) float64 {
