@@ -3,6 +3,7 @@ package engine
 import (
 	"slices"
 
+	"ridesim/drivers"
 	"ridesim/event"
 )
 
@@ -10,6 +11,8 @@ import (
 // shape, so that each stage on their way meets runs of turns that are alike.
 type deal struct {
 	laneOf []int32 // by driver
+	// shapeMask is 0 if each lane keeps the market's order.
+	shapeMask int32
 
 	turns     []event.Turn
 	decisions []event.Decision // one for each of turns
@@ -23,8 +26,12 @@ const shapes = 32
 // shape tells turns apart by their last result and their number of offers.
 func shape(t *event.Turn) int32 { return int32(min(len(t.Offers), 3))<<3 | int32(t.Last.Result) }
 
-func newDeal(shards []Shard) deal {
+// newDeal sorts by shape only where order can change nothing. An outside agent may learn from turn to turn.
+func newDeal(plan drivers.Plan, shards []Shard) deal {
 	d := deal{ends: make([]int32, len(shards)*shapes)}
+	if !slices.ContainsFunc(plan.Groups, func(g drivers.Group) bool { return g.Agent() != "" }) {
+		d.shapeMask = shapes - 1
+	}
 	for lane, shard := range shards {
 		d.laneOf = append(d.laneOf, slices.Repeat([]int32{int32(lane)}, shard.Drivers().Len())...)
 	}
@@ -37,7 +44,7 @@ func (d *deal) sort(turns []event.Turn) {
 	places, ends := d.places, d.ends
 	clear(ends)
 	for i := range turns {
-		places[i] = d.laneOf[turns[i].Driver]*shapes + shape(&turns[i])
+		places[i] = d.laneOf[turns[i].Driver]*shapes + shape(&turns[i])&d.shapeMask
 		ends[places[i]]++
 	}
 	before := int32(0)

@@ -23,7 +23,7 @@ func TestADealGivesLanesTheirOwnTurnsAndTheMarketItsOrder(t *testing.T) {
 		for _, part := range Split(drivers.Range{End: fleet}, rapid.IntRange(1, 6).Draw(t, "lanes")) {
 			shards = append(shards, rangeOnly{drivers: part})
 		}
-		d := newDeal(shards)
+		d := newDeal(drivers.Plan{}, shards)
 		for range 3 {
 			var turns []event.Turn
 			for _, id := range rapid.SliceOfDistinct(rapid.IntRange(0, fleet-1), rapid.ID).Draw(t, "drivers") {
@@ -48,4 +48,15 @@ func TestADealGivesLanesTheirOwnTurnsAndTheMarketItsOrder(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestAnOutsideAgentGetsTurnsInTheMarketsOrder(t *testing.T) {
+	turns := []event.Turn{{Driver: 1, Offers: make([]event.Offer, 2)}, {Driver: 0}}
+	for policy, want := range map[string]event.Driver{"agent:mine": 1, "q": 0} {
+		d := newDeal(drivers.Plan{Groups: []drivers.Group{{Policy: policy}}}, []Shard{rangeOnly{drivers: drivers.Range{End: 2}}})
+		d.sort(turns)
+		if hand, _ := d.hand(0); hand[0].Driver != want {
+			t.Errorf("%s first gets driver %d, want %d", policy, hand[0].Driver, want)
+		}
+	}
 }

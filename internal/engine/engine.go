@@ -69,7 +69,7 @@ func New(s Setup, shards []Shard) (*Engine, error) {
 		pools, err = drivers.NewFleet(s.World.City.Map, s.Plan, s.Plan.Everyone())
 	}
 	n := s.Plan.Drivers()
-	e := &Engine{Setup: s, market: market.New(s.World), pools: pools, deal: newDeal(shards), recorder: newRecorder(n)}
+	e := &Engine{Setup: s, market: market.New(s.World), pools: pools, deal: newDeal(s.Plan, shards), recorder: newRecorder(n)}
 	e.report = Report{Day: event.Day{Tapes: make([]event.Tape, n)}, Work: make([]event.Work, n)}
 	for _, shard := range shards {
 		e.lanes = append(e.lanes, lane{Shard: shard})
