@@ -101,7 +101,8 @@ func TestDayRoundTrip(t *testing.T) {
 		}
 
 		got := Day{Tapes: make([]Tape, drivers)}
-		for _, b := range day.Blocks() {
+		for b := range day.Blocks() {
+			b.Data = slices.Clone(b.Data)
 			if err := got.Decode(b, g.zones); err != nil {
 				t.Fatalf("kind %d, part %d: %v", b.Kind, b.Part, err)
 			}
@@ -225,8 +226,8 @@ func FuzzDecisions(f *testing.F) {
 }
 
 func FuzzBlock(f *testing.F) {
-	for _, b := range sampleDay().Blocks() {
-		f.Add(uint8(b.Kind), b.Data)
+	for b := range sampleDay().Blocks() {
+		f.Add(uint8(b.Kind), slices.Clone(b.Data))
 	}
 	f.Fuzz(func(t *testing.T, kind uint8, data []byte) {
 		day := sampleDay()
@@ -235,7 +236,7 @@ func FuzzBlock(f *testing.F) {
 			return
 		}
 		var again []byte
-		for _, b := range day.Blocks() {
+		for b := range day.Blocks() {
 			if b.Kind == Kind(kind) {
 				again = append(again, b.Data...)
 			}

@@ -4,7 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"slices"
+	"iter"
 )
 
 // A Day is everything that happened from one dawn to the next.
@@ -48,27 +48,35 @@ const (
 	DriversPerBlock  = 64
 )
 
-// Blocks encodes a finished day. They share no memory with it.
-func (day *Day) Blocks() []Block {
-	var blocks []Block
-	var scratch []byte
-	add := func(kind Kind, part int, data []byte) {
-		blocks, scratch = append(blocks, Block{kind, part, slices.Clone(data)}), data[:0]
-	}
-	add(HeatBlock, 0, appendHeat(put(scratch, day.Date), day.Heat))
-	for first := 0; first < len(day.Requests); first += RequestsPerBlock {
-		last := min(first+RequestsPerBlock, len(day.Requests))
-		add(RequestBlock, first/RequestsPerBlock, appendRequests(scratch, day.Requests[first:last]))
-	}
-	for first := 0; first < len(day.Tapes); first += DriversPerBlock {
-		for _, tape := range day.Tapes[first:min(first+DriversPerBlock, len(day.Tapes))] {
-			scratch = append(put(scratch, len(tape)), tape...)
+// Blocks encodes a finished day, block by block. Each one's data is valid until the next.
+func (day *Day) Blocks() iter.Seq[Block] {
+	return func(yield func(Block) bool) {
+		data := appendHeat(put(nil, day.Date), day.Heat)
+		more := yield(Block{HeatBlock, 0, data})
+		for first := 0; more && first < len(day.Requests); first += RequestsPerBlock {
+			data = appendRequests(data[:0], day.Requests[first:min(first+RequestsPerBlock, len(day.Requests))])
+			more = yield(Block{RequestBlock, first / RequestsPerBlock, data})
 		}
-		add(ShiftBlock, first/DriversPerBlock, scratch)
+		for first := 0; more && first < len(day.Tapes); first += DriversPerBlock {
+			data = data[:0]
+			for _, tape := range day.Tapes[first:min(first+DriversPerBlock, len(day.Tapes))] {
+				data = append(put(data, len(tape)), tape...)
+			}
+			more = yield(Block{ShiftBlock, first / DriversPerBlock, data})
+		}
+		if more {
+			tables := day.TablesDigest()
+			yield(Block{TablesBlock, 0, tables[:]})
+		}
 	}
-	tables := day.TablesDigest()
-	add(TablesBlock, 0, tables[:])
-	return blocks
+}
+
+// Link returns the chain after a finished day, given the chain before it.
+func (day *Day) Link(link Digest) Digest {
+	for b := range day.Blocks() {
+		link = link.Extend(day.Number, b)
+	}
+	return link
 }
 
 // Decode adds a block's events to a day whose Tapes has room for the fleet.
@@ -108,22 +116,16 @@ func (day *Day) TablesDigest() Digest {
 // and its last link is the run's digest.
 type Digest [sha256.Size]byte
 
-// Extend returns the link that follows d once a day's blocks are chained on.
-// Each link hashes the previous one, the day, kind and part as little-endian
-// uint32s, and the block's data.
-func (d Digest) Extend(day int, blocks []Block) Digest {
-	h := sha256.New()
-	for _, b := range blocks {
-		prefix := d[:]
-		for _, n := range [...]int{day, int(b.Kind), b.Part} {
-			prefix = binary.LittleEndian.AppendUint32(prefix, uint32(n))
-		}
-		h.Reset()
-		h.Write(prefix)
-		h.Write(b.Data)
-		h.Sum(d[:0])
+// Extend returns the link that follows d once a day's block is chained on. It
+// hashes d, the day, kind and part as little-endian uint32s, and the block's data.
+func (d Digest) Extend(day int, b Block) Digest {
+	h, prefix := sha256.New(), d[:]
+	for _, n := range [...]int{day, int(b.Kind), b.Part} {
+		prefix = binary.LittleEndian.AppendUint32(prefix, uint32(n))
 	}
-	return d
+	h.Write(prefix)
+	h.Write(b.Data)
+	return Digest(h.Sum(d[:0]))
 }
 
 func (d Digest) String() string { return hex.EncodeToString(d[:]) }

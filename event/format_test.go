@@ -87,13 +87,16 @@ func TestPinnedDay(t *testing.T) {
 		{ShiftBlock, 0, unhex("4b" + pinnedTape)},
 		{TablesBlock, 0, unhex(pinnedTables)},
 	}
-	got := sampleDay().Blocks()
+	var got []Block
+	for b := range sampleDay().Blocks() {
+		got = append(got, Block{b.Kind, b.Part, slices.Clone(b.Data)})
+	}
 	if !slices.EqualFunc(got, want, func(a, b Block) bool { return a.Kind == b.Kind && a.Part == b.Part && bytes.Equal(a.Data, b.Data) }) {
 		t.Errorf("blocks %x", got)
 	}
 	var link Digest
-	if err := link.UnmarshalText([]byte(pinnedLink)); err != nil || link != (Digest{}).Extend(2, got) {
-		t.Errorf("link %s, %v", Digest{}.Extend(2, got), err)
+	if err := link.UnmarshalText([]byte(pinnedLink)); err != nil || link != sampleDay().Link(Digest{}) {
+		t.Errorf("link %s, %v", sampleDay().Link(Digest{}), err)
 	}
 }
 

@@ -2,7 +2,6 @@ package market_test
 
 import (
 	"fmt"
-	"reflect"
 	"slices"
 	"testing"
 
@@ -136,7 +135,7 @@ func TestOtherPoliciesAndRulesMeetTheSameRiders(t *testing.T) {
 func TestADayOwesNothingToTheOneBefore(t *testing.T) {
 	s := with(t, everyLever...)
 	for _, days := range [][]int{{1, 2}, {2, 1}} {
-		if !reflect.DeepEqual(simulate(t, s, days...).Blocks(), simulate(t, s, days[1]).Blocks()) {
+		if simulate(t, s, days...).Link(event.Digest{}) != simulate(t, s, days[1]).Link(event.Digest{}) {
 			t.Errorf("day %d differs after day %d", days[1], days[0])
 		}
 	}

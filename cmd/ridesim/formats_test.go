@@ -1,6 +1,7 @@
 package main
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,7 +61,7 @@ func TestAnotherModelsLogReplaysButIsNotSimulatedAgain(t *testing.T) {
 			blocks = append(blocks, b)
 			return nil
 		}))
-		testkit.OK(t, other.Append(day, blocks, testkit.Must(source.Link(day))))
+		testkit.Must(other.Append(day, testkit.Must(source.Link(day-1)), slices.Values(blocks)))
 	}
 	testkit.OK(t, other.Close())
 

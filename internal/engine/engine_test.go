@@ -37,7 +37,7 @@ func plain(s engine.Shard) engine.Shard { return s }
 
 func digest(t *testing.T, e *engine.Engine, day int) event.Digest {
 	t.Helper()
-	return event.Digest{}.Extend(day, must(e.Day(t.Context(), day)).Blocks())
+	return must(e.Day(t.Context(), day)).Link(event.Digest{})
 }
 
 func TestOnlyTablesOutliveADay(t *testing.T) {

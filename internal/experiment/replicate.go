@@ -89,7 +89,7 @@ func (r *replicate) test(ctx context.Context, onDay func(*event.Day)) (*tally, e
 }
 
 func (r *replicate) chain(day *event.Day) {
-	r.result.Digest = r.result.Digest.Extend(day.Number, day.Blocks())
+	r.result.Digest = day.Link(r.result.Digest)
 }
 
 // A tally sums test days.

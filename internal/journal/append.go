@@ -3,6 +3,7 @@ package journal
 import (
 	"errors"
 	"fmt"
+	"iter"
 
 	"ridesim/event"
 )
@@ -12,27 +13,30 @@ const maxQueueBytes = 32 << 20
 
 // A queue holds what is not durable yet. The log's mutex guards it.
 type queue struct {
-	waiting []entry
+	waiting []*entry
 	bytes   int   // of waiting days, and of those being committed
 	last    int   // the last day appended
 	ending  bool  // the end record is to follow
-	busy    bool  // a goroutine is draining the queue, and it alone may use packer
+	busy    bool  // a goroutine is draining the queue
 	err     error // the first failed commit; nothing is written after it
-	packer  packer
 }
 
-// Append queues the next day, whose link the caller computed with
-// [event.Digest.Extend], and owns blocks from then on. It waits only while the
-// queue is full, and returns any earlier write error.
-func (l *Log) Append(day int, blocks []event.Block, link event.Digest) error {
-	e := entry{day, link, blocks}
-	if err := e.checkLimits(); err != nil {
-		return fmt.Errorf("cannot append to log %s: %w", l.path, err)
+// Append queues the next day, and returns the chain after it, given the chain
+// before. It waits only while the queue is full, and returns any earlier write error.
+func (l *Log) Append(day int, link event.Digest, blocks iter.Seq[event.Block]) (event.Digest, error) {
+	e, err := pack(day, link, blocks)
+	if err != nil {
+		return link, fmt.Errorf("cannot append to log %s: %w", l.path, err)
 	}
+	link = e.link
+	return link, l.enqueue(e)
+}
+
+func (l *Log) enqueue(e *entry) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	q, size := &l.queue, e.size()
-	for q.busy && q.bytes+size > maxQueueBytes {
+	q := &l.queue
+	for q.busy && q.bytes+e.bytes > maxQueueBytes {
 		l.changed.Wait()
 	}
 	switch {
@@ -40,10 +44,10 @@ func (l *Log) Append(day int, blocks []event.Block, link event.Digest) error {
 		return q.err
 	case l.refusal != nil:
 		return fmt.Errorf("cannot append to log %s: %w", l.path, l.refusal)
-	case day != q.last+1:
-		return fmt.Errorf("cannot append to log %s: day %d does not follow day %d", l.path, day, q.last)
+	case e.day != q.last+1:
+		return fmt.Errorf("cannot append to log %s: day %d does not follow day %d", l.path, e.day, q.last)
 	}
-	q.waiting, q.bytes, q.last = append(q.waiting, e), q.bytes+size, day
+	q.waiting, q.bytes, q.last = append(q.waiting, e), q.bytes+e.bytes, e.day
 	l.startDraining()
 	return nil
 }
@@ -96,11 +100,7 @@ func (l *Log) drain() {
 		q.waiting, q.ending = nil, false
 
 		l.mu.Unlock()
-		err := l.store.commit(append(q.packer.pack(batch), next.record()))
-		if err == nil && next.complete {
-			// bbolt falls back on the commit before if a meta page is damaged. Now both are the whole log.
-			err = l.store.commit([]record{next.record()})
-		}
+		err := l.commit(batch, next)
 		l.mu.Lock()
 
 		switch {
@@ -116,4 +116,18 @@ func (l *Log) drain() {
 		l.changed.Broadcast()
 	}
 	q.busy, q.waiting = false, nil
+}
+
+// commit makes days durable together with the head that counts them.
+func (l *Log) commit(days []*entry, next head) error {
+	var records []record
+	for _, e := range days {
+		records = append(records, e.records()...)
+		defer entries.Put(e)
+	}
+	if err := l.store.commit(append(records, next.record())); err != nil || !next.complete {
+		return err
+	}
+	// bbolt falls back on the commit before if a meta page is damaged. Now both are the whole log.
+	return l.store.commit([]record{next.record()})
 }

@@ -26,11 +26,11 @@ func BenchmarkAppend(b *testing.B) {
 	for _, w := range workloads {
 		b.Run(w.name, func(b *testing.B) {
 			l, blocks := newLog(b), benchDay(w.blocks)
-			size := entry{blocks: blocks}.size()
+			size := len(blocks) * len(blocks[0].Data)
 			b.SetBytes(int64(size))
 			b.ReportAllocs()
 			for b.Loop() {
-				testkit.OK(b, errors.Join(l.Append(l.Days()+1, blocks, event.Digest{}), l.Flush()))
+				testkit.OK(b, errors.Join(add(l, l.Days()+1, blocks), l.Flush()))
 			}
 			b.ReportMetric(float64(l.Size())/float64(size*l.Days()), "file/raw")
 		})
@@ -40,7 +40,7 @@ func BenchmarkAppend(b *testing.B) {
 func BenchmarkRead(b *testing.B) {
 	blocks := benchDay(workloads[1].blocks)
 	l := newLog(b)
-	testkit.OK(b, errors.Join(l.Append(1, blocks, event.Digest{}.Extend(1, blocks)), l.Close()))
+	testkit.OK(b, errors.Join(add(l, 1, blocks), l.Close()))
 	l = opened(b, Open, l.path)
 	read := func(size int, want func(event.Kind, int) bool) func(*testing.B) {
 		return func(b *testing.B) {
@@ -51,7 +51,7 @@ func BenchmarkRead(b *testing.B) {
 			}
 		}
 	}
-	b.Run("day", read(entry{blocks: blocks}.size(), nil))
+	b.Run("day", read(len(blocks)*len(blocks[0].Data), nil))
 	b.Run("block", read(len(blocks[7].Data), func(_ event.Kind, part int) bool { return part == 7 }))
 }
 

@@ -28,10 +28,6 @@ func codecFor(day int, kind event.Kind) codec {
 	return zstandard
 }
 
-// Once a piece shrinks by less than one part in leastSaving, the day's later ones of its kind are stored.
-// A busy city's requests and shifts shrink by about a tenth, for a twenty-fifth of the run's time.
-const leastSaving = 5
-
 // The constructors fail only on bad options.
 var (
 	zstdEncoder = sync.OnceValue(func() *zstd.Encoder {
@@ -45,53 +41,22 @@ var (
 	})
 )
 
-// A packer turns entries into records.
-type packer struct {
-	scratch []byte
-	values  []byte
-}
-
-// pack returns records that are valid until it is called again.
-func (p *packer) pack(entries []entry) (records []record) {
-	room := 0
-	for _, e := range entries {
-		size := e.size()
-		room += size + (1+checksumBytes)*(len(e.blocks)+size/pieceBytes)
-	}
-	p.values = slices.Grow(p.values[:0], room)
-	free := p.values
-	for _, e := range entries {
-		records = append(records, e.indexRecord())
-		var c codec
-		for i, b := range e.blocks {
-			if i == 0 || b.Kind != e.blocks[i-1].Kind {
-				c = codecFor(e.day, b.Kind)
-			}
-			for at := 0; at < len(b.Data); at += pieceBytes {
-				piece := b.Data[at:min(at+pieceBytes, len(b.Data))]
-				r := seal(pieceAddress(e.day, b.Kind, b.Part, at/pieceBytes), p.appendPiece(free, piece, c))
-				records, free = append(records, r), r.value[len(r.value):]
-				if saved := len(piece) - len(r.value); saved < len(piece)/leastSaving {
-					c = stored
-				}
-			}
-		}
-	}
-	return records
-}
-
 // appendPiece stores a piece as it is if told to, or if the codec cannot shrink it.
-func (p *packer) appendPiece(b, piece []byte, c codec) []byte {
+func appendPiece(b, piece []byte, c codec) []byte {
+	scratch := buffers.Get().(*[]byte)
+	defer buffers.Put(scratch)
 	switch c {
 	case snappy:
-		p.scratch = s2.EncodeSnappy(p.scratch, piece)
+		*scratch = s2.EncodeSnappy(*scratch, piece)
 	case zstandard:
-		p.scratch = zstdEncoder().EncodeAll(piece, p.scratch[:0])
+		*scratch = zstdEncoder().EncodeAll(piece, (*scratch)[:0])
 	}
-	if c == stored || len(p.scratch) >= len(piece) {
-		return append(append(b, byte(stored)), piece...)
+	if c != stored && len(*scratch) < len(piece) {
+		piece = *scratch
+	} else {
+		c = stored
 	}
-	return append(append(b, byte(c)), p.scratch...)
+	return append(append(slices.Grow(b, 1+len(piece)+checksumBytes), byte(c)), piece...)
 }
 
 // unpack fills piece, whose capacity must be its length, and never yields more.

@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"syscall"
 
 	"ridesim/event"
@@ -28,12 +29,12 @@ func Create(path string, h event.Header) (*Log, error) {
 }
 
 func create(path string, h event.Header) error {
-	opening := entry{blocks: headerBlocks(h)}
-	if err := opening.checkLimits(); err != nil {
+	opening, err := pack(0, event.Digest{}, slices.Values(headerBlocks(h)))
+	if err != nil {
 		return err
 	}
-	err := atomicfile.Build(path, func(draft string) error {
-		return createStore(draft, append(new(packer).pack([]entry{opening}), versionRecord(Format), head{}.record()))
+	err = atomicfile.Build(path, func(draft string) error {
+		return createStore(draft, append(opening.records(), versionRecord(Format), head{}.record()))
 	})
 	if err != nil {
 		return err

@@ -228,7 +228,7 @@ func TestCutWhileWriting(t *testing.T) {
 			t.Skip("this system does not cut a mapped file")
 		}
 		wantError(t, damageable.compare(l), l.path, "it is ")
-		testkit.OK(t, l.Append(11, nil, event.Digest{}))
+		testkit.OK(t, add(l, 11, nil))
 		wantError(t, l.Close(), l.path, "cut short")
 	}
 }
@@ -276,7 +276,7 @@ func TestTreeAgreesWithBbolt(t *testing.T) {
 	for i := range many {
 		many[i] = event.Block{Kind: event.ShiftBlock, Part: i, Data: noise(i, 2000)}
 	}
-	testkit.OK(t, errors.Join(l.Append(101, many, event.Digest{}), l.Flush(), l.store.view(tree.audit)))
+	testkit.OK(t, errors.Join(add(l, 101, many), l.Flush(), l.store.view(tree.audit)))
 	testkit.OK(t, l.store.db.View(func(tx *bbolt.Tx) error {
 		for err := range tx.Check() {
 			t.Error(err)

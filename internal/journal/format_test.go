@@ -23,7 +23,7 @@ func TestVersion1Opens(t *testing.T) {
 // These are the examples of docs/log-format.md.
 func TestPinnedRecords(t *testing.T) {
 	block := event.Block{Kind: event.ShiftBlock, Part: 5, Data: []byte("abc")}
-	piece := new(packer).pack([]entry{{day: 2, blocks: []event.Block{block}}})[1]
+	piece := testkit.Must(pack(2, event.Digest{}, spoiling([]event.Block{block}))).pieces[0]
 	for want, r := range map[string]record{
 		"7269646573696d666f726d617401000000dce20a34": versionRecord(1),
 		"7269646573696d686561646400000001dd4c1a39":   head{days: 100, complete: true}.record(),

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"iter"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -50,13 +51,30 @@ func (s sample) day(day int) []event.Block {
 	return append(blocks, event.Block{Kind: event.TablesBlock, Data: noise(-day, 32)})
 }
 
+// spoiling yields blocks in one buffer, as a day does.
+func spoiling(blocks []event.Block) iter.Seq[event.Block] {
+	return func(yield func(event.Block) bool) {
+		var data []byte
+		for _, b := range blocks {
+			if data = append(data[:0], b.Data...); !yield(event.Block{Kind: b.Kind, Part: b.Part, Data: data}) {
+				return
+			}
+			clear(data)
+		}
+	}
+}
+
+// add appends a day as if it were the first of its chain.
+func add(l *Log, day int, blocks []event.Block) error {
+	_, err := l.Append(day, event.Digest{}, spoiling(blocks))
+	return err
+}
+
 // extend appends the log's next days up to last. With flush, each is a commit.
 func (s sample) extend(l *Log, last int, flush bool) error {
 	link, err := l.Link(l.Days())
 	for day := l.Days() + 1; day <= last && err == nil; day++ {
-		blocks := s.day(day)
-		link = link.Extend(day, blocks)
-		if err = l.Append(day, blocks, link); err == nil && flush {
+		if link, err = l.Append(day, link, spoiling(s.day(day))); err == nil && flush {
 			err = l.Flush()
 		}
 	}
@@ -85,7 +103,9 @@ func (s sample) compare(l *Log) error {
 	var link event.Digest
 	for day := 1; day <= l.Days(); day++ {
 		want := s.day(day)
-		link = link.Extend(day, want)
+		for _, b := range want {
+			link = link.Extend(day, b)
+		}
 		err := l.Read(day, nil, func(b event.Block) error {
 			if len(want) == 0 || !reflect.DeepEqual(b, want[0]) {
 				return errWrongData
@@ -214,8 +234,8 @@ func TestLargeHeader(t *testing.T) {
 func TestMisuse(t *testing.T) {
 	l := newLog(t)
 	path, skip := l.path, func(event.Block) error { return nil }
-	wantError(t, l.Append(2, nil, event.Digest{}), path, "day 2 does not follow day 0")
-	wantError(t, l.Append(1, make([]event.Block, maxBlocks+1), event.Digest{}), path, "limits")
+	wantError(t, add(l, 2, nil), path, "day 2 does not follow day 0")
+	wantError(t, add(l, 1, make([]event.Block, maxBlocks+1)), path, "limits")
 	testkit.OK(t, sample(10).extend(l, 1, true))
 	for _, day := range []int{-1, 0, 2} {
 		wantError(t, l.Read(day, nil, skip), path, "has no day")
@@ -225,17 +245,17 @@ func TestMisuse(t *testing.T) {
 		t.Errorf("visit's error became %v", err)
 	}
 	testkit.OK(t, errors.Join(l.Finish(), l.Finish()))
-	wantError(t, l.Append(2, nil, event.Digest{}), path, "already complete")
+	wantError(t, add(l, 2, nil), path, "already complete")
 	testkit.OK(t, errors.Join(l.Close(), l.Close()))
-	wantError(t, l.Append(2, nil, event.Digest{}), path, "closed")
+	wantError(t, add(l, 2, nil), path, "closed")
 	wantError(t, l.Read(1, nil, skip), path, "closed")
 
 	l = opened(t, Open, path)
-	wantError(t, l.Append(2, nil, event.Digest{}), path, "reading only")
+	wantError(t, add(l, 2, nil), path, "reading only")
 	wantError(t, l.Finish(), path, "reading only")
 	testkit.OK(t, l.Close())
 	wantError(t, l.Read(1, nil, skip), path, "closed")
-	wantError(t, opened(t, Resume, path).Append(2, nil, event.Digest{}), path, "already complete")
+	wantError(t, add(opened(t, Resume, path), 2, nil), path, "already complete")
 
 	path = filepath.Join(t.TempDir(), "nowhere", "run.db")
 	_, err := Create(path, testHeader)
@@ -246,7 +266,7 @@ func TestQueueIsBounded(t *testing.T) {
 	l := newLog(t)
 	blocks := []event.Block{{Kind: event.HeatBlock, Data: make([]byte, maxQueueBytes/2+1)}}
 	for day := 1; day <= 3; day++ {
-		testkit.OK(t, l.Append(day, blocks, event.Digest{}))
+		testkit.OK(t, add(l, day, blocks))
 		if l.Days() < day-1 {
 			t.Fatalf("day %d is queued with %d committed", day, l.Days())
 		}
@@ -254,7 +274,6 @@ func TestQueueIsBounded(t *testing.T) {
 }
 
 func TestPiecesRoundTrip(t *testing.T) {
-	var p packer
 	rapid.Check(t, func(t *rapid.T) {
 		size := rapid.OneOf(rapid.IntRange(1, 2000), rapid.IntRange(1, pieceBytes)).Draw(t, "size")
 		piece, shift := noise(size, size), rapid.IntRange(0, 8).Draw(t, "shift")
@@ -262,7 +281,7 @@ func TestPiecesRoundTrip(t *testing.T) {
 			piece[i] >>= shift
 		}
 		for _, c := range []codec{snappy, zstandard} {
-			packed, got := p.appendPiece(nil, piece, c), make([]byte, size)
+			packed, got := appendPiece(nil, piece, c), make([]byte, size)
 			if err := unpack(got, packed); err != nil || !bytes.Equal(got, piece) || len(packed) > size+1 {
 				t.Fatalf("codec %d: %d bytes from %d, %v", c, len(packed), size, err)
 			}
@@ -275,7 +294,7 @@ func TestPiecesRoundTrip(t *testing.T) {
 
 func FuzzUnpack(f *testing.F) {
 	for _, c := range []codec{snappy, zstandard} {
-		f.Add(new(packer).appendPiece(nil, noise(1, 2000), c), uint16(2000))
+		f.Add(appendPiece(nil, noise(1, 2000), c), uint16(2000))
 	}
 	f.Fuzz(func(t *testing.T, packed []byte, size uint16) {
 		if err := unpack(make([]byte, int(size)), packed); err != nil && err != errMalformed {
@@ -287,16 +306,13 @@ func FuzzUnpack(f *testing.F) {
 func TestAKindIsStoredOnceAPieceOfItBarelyShrinks(t *testing.T) {
 	loose, tight := make([]byte, 10_000), make([]byte, 10_000)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(tight[:9000])
-	day := func(number int, shifts ...[]byte) entry {
-		e := entry{day: number, blocks: []event.Block{{Kind: event.RequestBlock, Data: tight}}}
-		for part, data := range shifts {
-			e.blocks = append(e.blocks, event.Block{Kind: event.ShiftBlock, Part: part, Data: data})
-		}
-		return e
-	}
 	var got []codec
-	for _, r := range new(packer).pack([]entry{day(1, loose, tight, loose), day(2, loose, loose)}) {
-		if r.key != indexAddress(0).key {
+	for i, shifts := range [][][]byte{{loose, tight, loose}, {loose, loose}} {
+		blocks := []event.Block{{Kind: event.RequestBlock, Data: tight}}
+		for part, data := range shifts {
+			blocks = append(blocks, event.Block{Kind: event.ShiftBlock, Part: part, Data: data})
+		}
+		for _, r := range testkit.Must(pack(1+i, event.Digest{}, spoiling(blocks))).pieces {
 			got = append(got, codec(r.value[0]))
 		}
 	}

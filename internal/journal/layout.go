@@ -95,28 +95,6 @@ func readHead(s *store) (head, error) {
 	return h, err
 }
 
-// An entry is a day, or the header, on its way into the log.
-type entry struct {
-	day    int
-	link   event.Digest
-	blocks []event.Block
-}
-
-func (e entry) size() (bytes int) {
-	for _, b := range e.blocks {
-		bytes += len(b.Data)
-	}
-	return bytes
-}
-
-func (e entry) checkLimits() error {
-	if len(e.blocks) > maxBlocks || e.size() > maxBytes {
-		return fmt.Errorf("%s has %d bytes in %d blocks, and the limits are %d and %d; use fewer drivers or requests",
-			dayName(e.day), e.size(), len(e.blocks), maxBytes, maxBlocks)
-	}
-	return nil
-}
-
 // An index lists a day's blocks.
 type index struct {
 	link   event.Digest
@@ -131,12 +109,12 @@ type extent struct {
 
 const extentBytes = 9
 
-func (e entry) indexRecord() record {
-	data := e.link[:]
-	for _, b := range e.blocks {
-		data = le.AppendUint32(le.AppendUint32(append(data, byte(b.Kind)), uint32(b.Part)), uint32(len(b.Data)))
+func (ix index) record(day int) record {
+	data := ix.link[:]
+	for _, b := range ix.blocks {
+		data = le.AppendUint32(le.AppendUint32(append(data, byte(b.kind)), uint32(b.part)), uint32(b.size))
 	}
-	return seal(indexAddress(e.day), data)
+	return seal(indexAddress(day), data)
 }
 
 func readIndex(s *store, day int) (index, error) {

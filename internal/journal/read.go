@@ -42,7 +42,7 @@ func (l *Log) Read(day int, want func(kind event.Kind, part int) bool, visit fun
 			return explain(l.path, err)
 		}
 		if whole {
-			link = link.Extend(day, []event.Block{block})
+			link = link.Extend(day, block)
 		}
 		if err := visit(block); err != nil {
 			return err

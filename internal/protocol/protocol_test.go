@@ -56,7 +56,7 @@ func digest(t *testing.T, e *engine.Engine, days int) (link event.Digest) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		link = link.Extend(number, day.Blocks())
+		link = day.Link(link)
 	}
 	return link
 }

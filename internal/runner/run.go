@@ -138,12 +138,12 @@ func (r *Run) resume(ctx context.Context, c *crew) (*replay.Summary, error) {
 		if err != nil {
 			return nil, err
 		}
-		blocks := day.Blocks()
-		summary.Add(&day.Day, day.Totals, summary.Digest.Extend(day.Number, blocks))
-		summary.Split(r.Scenario.Plan, day.Work)
-		if err := r.journal.Append(day.Number, blocks, summary.Digest); err != nil {
+		link, err := r.journal.Append(day.Number, summary.Digest, day.Blocks())
+		if err != nil {
 			return nil, err
 		}
+		summary.Add(&day.Day, day.Totals, link)
+		summary.Split(r.Scenario.Plan, day.Work)
 		zerolog.Ctx(ctx).Debug().Int("day", day.Number).Int("requests", len(day.Requests)).
 			Float64("net_per_hour", day.Totals.NetPerHour()).Msg("day done")
 	}

@@ -42,7 +42,7 @@ func verifyDays(ctx context.Context, e *engine.Engine, log *replay.Log, onDay fu
 		if err != nil {
 			return link, err
 		}
-		if link = link.Extend(number, day.Blocks()); link != logged {
+		if link = day.Link(link); link != logged {
 			return link, fmt.Errorf("day %d does not come out as logged: the log's digest is %.12s there, and the simulation's %.12s", number, logged, link)
 		}
 		onDay()

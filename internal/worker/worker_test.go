@@ -93,7 +93,7 @@ func twoDays(ctx context.Context, e *engine.Engine) (link event.Digest, err erro
 		if err != nil {
 			return link, err
 		}
-		link = link.Extend(number, day.Blocks())
+		link = day.Link(link)
 	}
 	return link, nil
 }
