@@ -16,11 +16,13 @@ type number interface {
 // put appends a number that is not negative as a LEB128 varint.
 func put[N number](b []byte, n N) []byte {
 	v := uint32(n)
-	for v >= 0x80 {
+	for v >= 1<<14 {
 		b = append(b, byte(v)|0x80)
 		v >>= 7
 	}
-	return append(b, byte(v))
+	two := (0x7f - v) >> 31 // 1 if two bytes are left, which a branch would often guess wrong
+	b = append(b, byte(v|two<<7), byte(v>>7))
+	return b[:len(b)-1+int(two)]
 }
 
 // A decoder reads canonical bytes. Callers check once, with finish,

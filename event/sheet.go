@@ -6,14 +6,16 @@ import (
 )
 
 // Turns are most of the bus and the log, and each is coded several times. So their
-// fields have few widths, and are coded with no branch and no check of bounds.
+// fields have few widths, and are coded with no loop and no check of bounds.
 
 // A sheet has room for any step, and for four bytes at any uint8 index.
 type sheet [256 + 4]byte
 
 // blank returns a list with room for a sheet after it, and that sheet.
 func blank(b []byte) ([]byte, *sheet) {
-	b = slices.Grow(b, len(sheet{}))
+	if cap(b)-len(b) < len(sheet{}) {
+		b = slices.Grow(b, len(sheet{}))
+	}
 	return b, (*sheet)(b[len(b):cap(b)])
 }
 
@@ -23,16 +25,19 @@ const shortLimit = 1 << 15
 // zoneBits is the width of a zone where it shares bytes with another field.
 const zoneBits = 12
 
-// putTriple writes 3 bytes and returns the index after them. Like putWord, it may scribble beyond.
+// putTriple writes 3 bytes and returns the index after them. It scribbles on a fourth.
 func (s *sheet) putTriple(at uint8, v uint32) uint8 {
 	binary.LittleEndian.PutUint32(s[at:], v)
 	return at + 3
 }
 
 func (s *sheet) putWord(at uint8, n int32) uint8 {
-	long := uint32(shortLimit-1-n) >> 31
-	binary.LittleEndian.PutUint32(s[at:], 2*uint32(n)+long)
-	return at + uint8(2*long+2)
+	if n < shortLimit {
+		binary.LittleEndian.PutUint16(s[at:], 2*uint16(n))
+		return at + 2
+	}
+	binary.LittleEndian.PutUint32(s[at:], 2*uint32(n)+1)
+	return at + 4
 }
 
 // A reader reads a sheet, and [decoder.skip] then judges it.
@@ -69,11 +74,13 @@ func (r *reader) triple() int32 {
 
 func (r *reader) word() int32 {
 	raw := binary.LittleEndian.Uint32(r.sheet[r.at:])
-	long := -(raw & 1)
-	n := raw & (long | 0xffff) >> 1
-	r.at += uint8(2 + long&2)
-	r.faults |= int32(long & (n - shortLimit))
-	return int32(n)
+	if raw&1 == 0 {
+		r.at += 2
+		return int32(uint16(raw) >> 1)
+	}
+	r.at += 4
+	r.faults |= int32(raw>>1 - shortLimit)
+	return int32(raw >> 1)
 }
 
 // below returns a field that is not negative, and must be less than a limit.
