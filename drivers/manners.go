@@ -62,35 +62,34 @@ var tunedManners = manners{
 // usualPickup is in minutes.
 const usualPickup = 5
 
-// A bearing is manners as they apply at one turn.
+// A bearing is manners as they apply in one zone, as of one heat map.
 type bearing struct {
-	*manners
-	*spots
-	view *View
-	// scale is how courteous she is, and perMinute what that makes of a minute in money.
-	scale, perMinute float64
-	crowding, busy   float64
-	// wait and demand are those of her zone.
-	wait, demand float64
+	serial int32 // of the outlook that it was taken from
+	// perMinute is what her courtesy makes of a minute in money. wait and demand are those of her zone.
+	perMinute, wait, demand float64
 
-	spread, inward, elbow float64
-	// These are set by faceHome.
-	finish, home, homeSquare, late float64
+	spread, inward, elbow               float64
+	move, moveMinute, moveSquare, again float64
+	ridePay, fetch                      float64
+	// These are still in minutes.
+	ride, rideMinute, elsewhere, pickup, pickupOffer float64
+
+	finish, home, homeSquare, late, lateShare float64
 }
 
-func (b *bearing) set(m *manners, scale float64, v *View, s *spots) {
-	b.manners, b.spots, b.view, b.scale, b.perMinute = m, s, v, scale, float64(scale*v.group.fleet.Plan.StartingRate)
-	here := b.at(v.Zone)
-	b.crowding, b.busy, b.wait, b.demand = here.crowding, s.outlook.Busy, here.wait, here.demand
-	b.spread, b.inward, b.elbow = float64(scale*b.now(&m.Spread)), b.worth(&m.Inward), b.worth(&m.Elbow)
+// take sets the bearing of a driver at a spot. The scale is how courteous she is.
+func (b *bearing) take(m *manners, scale, rate, busy float64, here *spot) {
+	crowding, perMinute := here.crowding, float64(scale*rate)
+	now := func(w *weight) float64 { return w[0] + float64(w[1]*crowding) + float64(w[2]*busy) }
+	worth := func(w *weight) float64 { return float64(perMinute * now(w)) }
+	b.serial, b.perMinute, b.wait, b.demand = here.serial, perMinute, here.wait, here.demand
+	b.spread, b.inward, b.elbow = float64(scale*now(&m.Spread)), worth(&m.Inward), worth(&m.Elbow)
+	b.move, b.moveMinute, b.moveSquare, b.again = worth(&m.Move), worth(&m.MoveMinute), worth(&m.MoveSquare), worth(&m.Again)
+	b.ridePay, b.fetch = float64(scale*now(&m.RidePay)), float64(scale*now(&m.Fetch)*stepsPerDoubling)
+	b.ride, b.rideMinute, b.elsewhere = now(&m.Ride), now(&m.RideMinute), now(&m.Elsewhere)
+	b.pickup, b.pickupOffer = now(&m.Pickup), now(&m.PickupOffer)
+	b.finish, b.home, b.homeSquare, b.late, b.lateShare = worth(&m.Finish), worth(&m.Home), worth(&m.HomeSquare), worth(&m.Late), m.LateShare
 }
-
-func (b *bearing) now(w *weight) float64 {
-	return w[0] + float64(w[1]*b.crowding) + float64(w[2]*b.busy)
-}
-
-// worth returns in money a weight that is in minutes.
-func (b *bearing) worth(w *weight) float64 { return float64(b.perMinute * b.now(w)) }
 
 // place returns the courtesy of where an option leaves her, but for the spread, which goes by her price.
 func (b *bearing) place(there *spot, verb event.Verb) float64 {
@@ -98,48 +97,26 @@ func (b *bearing) place(there *spot, verb event.Verb) float64 {
 }
 
 // lendDeeds adds the courtesy of what each option does.
-func (b *bearing) lendDeeds(estimates []learner.Estimate) {
-	v := b.view
-	options := v.Options[:len(estimates)]
-	move, moveMinute, moveSquare := b.worth(&b.Move), b.worth(&b.MoveMinute), b.worth(&b.MoveSquare)
+func (b *bearing) lendDeeds(v *View, spots []spot, estimates []learner.Estimate) {
+	options, shiftLeft := v.Options[:len(estimates)], v.MinutesLeft()
+	pickupMinute := b.pickup + float64(float64(len(v.Offers))*b.pickupOffer)
 	for i := range options {
 		switch o, e := &options[i], &estimates[i]; {
 		case o.Verb == event.Go:
-			e.Bias += move + float64(o.Minutes*(moveMinute+float64(o.Minutes*moveSquare)))
-		case o.Verb == event.Wait && v.Last.Result == event.Lost:
-			e.Bias += b.worth(&b.Again)
+			e.Bias += b.move + float64(o.Minutes*(b.moveMinute+float64(o.Minutes*b.moveSquare)))
+		case o.Verb == event.Take:
+			minutes := b.ride + float64(b.rideMinute*(shiftLeft-o.leaves(shiftLeft))) + float64(pickupMinute*(o.PickupMinutes-usualPickup))
+			minutes += float64(b.elsewhere * float64(min(uint32(o.From^v.Zone), 1))) // if the zones differ, with no branch to guess
+			e.Lean += float64(b.fetch * (spots[o.From].wait - b.wait))
+			e.Bias += float64(b.ridePay*o.Net) + float64(b.perMinute*minutes)
+		case v.Last.Result == event.Lost:
+			e.Bias += b.again
 		}
 	}
-	if len(v.Offers) > 0 {
-		b.lendRides(estimates)
-	}
-}
-
-func (b *bearing) lendRides(estimates []learner.Estimate) {
-	v := b.view
-	options, shiftLeft := v.Options[:len(estimates)], v.MinutesLeft()
-	ride, rideMinute, ridePay := b.now(&b.Ride), b.now(&b.RideMinute), float64(b.scale*b.now(&b.RidePay))
-	pickupMinute := b.now(&b.Pickup) + float64(float64(len(v.Offers))*b.now(&b.PickupOffer))
-	elsewhere, fetch := b.now(&b.Elsewhere), float64(b.scale*b.now(&b.Fetch)*stepsPerDoubling)
-	for i := range options {
-		if o, e := &options[i], &estimates[i]; o.Verb == event.Take {
-			origin := v.Offers[o.Offer].Origin
-			pickup, _ := v.Drive(v.Zone, origin)
-			minutes := ride + float64(rideMinute*(shiftLeft-o.leaves(shiftLeft))) + float64(pickupMinute*(pickup-usualPickup))
-			minutes += float64(elsewhere * float64(min(uint32(origin^v.Zone), 1))) // if the zones differ, with no branch to guess
-			e.Lean += float64(fetch * (b.at(origin).wait - b.wait))
-			e.Bias += float64(ridePay*o.Net) + float64(b.perMinute*minutes)
-		}
-	}
-}
-
-// faceHome sets the weights of a shift's end.
-func (b *bearing) faceHome() {
-	b.finish, b.home, b.homeSquare, b.late = b.worth(&b.Finish), b.worth(&b.Home), b.worth(&b.HomeSquare), b.worth(&b.Late)
 }
 
 // homeward returns the courtesy of being so many minutes from home, with so many left.
 func (b *bearing) homeward(ending, homeMinutes, left float64) float64 {
 	finish := b.finish + float64(homeMinutes*(b.home+float64(homeMinutes*b.homeSquare)))
-	return float64(ending*finish) + float64(b.late*positive(homeMinutes-float64(b.LateShare*left)))
+	return float64(ending*finish) + float64(b.late*positive(homeMinutes-float64(b.lateShare*left)))
 }

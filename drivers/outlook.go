@@ -92,8 +92,9 @@ func (o *Outlook) Around(z event.Zone) Prospect {
 
 func (o *Outlook) gather(z event.Zone) {
 	var demand, supply float32
+	zones := o.zones
 	for _, n := range &o.near[z] {
-		other := &o.zones[n.zone]
+		other := &zones[n.zone]
 		demand += float32(n.weight * other.demand)
 		supply += float32(n.weight * other.supply)
 	}

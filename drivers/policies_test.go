@@ -183,11 +183,11 @@ func TestQCellsSayWhatTheyStandFor(t *testing.T) {
 	cells := p.Layout(m).Cells
 	for cell, want := range map[int32]string{
 		priceCell: "the price of waiting, by the heat map",
-		waitCell(waiting, waitLevel(doublings(1))):         "waiting where the heat map's wait is under 2.5 min",
-		waitCell(riding, waitLevel(doublings(10))):         "ending a ride where the heat map's wait is 7.5–17.5 min",
-		waitCell(declining, waitLevel(doublings(999))):     "declining where the heat map's wait is over 157.5 min",
-		p.regionCell(int32(p.regionOf[6]), noon.Minutes()): "being around Zone 6, 10:00–13:00",
-		p.regionCell(int32(p.regionOf[0]), 1500):           "being around Zone 1, 01:00–04:00",
+		waiting.cells() + waitLevel(doublings(1)):          "waiting where the heat map's wait is under 2.5 min",
+		riding.cells() + waitLevel(doublings(10)):          "ending a ride where the heat map's wait is 7.5–17.5 min",
+		declining.cells() + waitLevel(doublings(999)):      "declining where the heat map's wait is over 157.5 min",
+		p.slotCells(noon.Minutes()) + int32(p.regionOf[6]): "being around Zone 6, 10:00–13:00",
+		p.slotCells(1500) + int32(p.regionOf[0]):           "being around Zone 1, 01:00–04:00",
 		p.zoneCell(11):                                     "being in Zone 11",
 	} {
 		if got := p.CellName(m, int(cell)); got != want {

@@ -32,10 +32,10 @@ type Policy interface {
 // A Learner is a policy that gives each driver a Q-table, and lets it pick her actions.
 type Learner interface {
 	Policy
-	// Estimate says how her table values each of the view's options, in estimates
-	// that start as zeros. It returns false to leave the turn to Decide instead.
+	// Estimate appends to an empty list how her table values each of the view's
+	// options. It appends nothing to leave the turn to Decide instead.
 	// An estimate must not depend on which other options are listed.
-	Estimate(v *View, estimates []learner.Estimate) bool
+	Estimate(v *View, estimates []learner.Estimate) []learner.Estimate
 	// Learning returns how the table learns.
 	Learning() learner.Settings
 	// Layout returns the table's Cells and Parts, and whether it is Priced.

@@ -2,6 +2,7 @@ package drivers
 
 import (
 	"math"
+	"slices"
 
 	"ridesim/event"
 	"ridesim/learner"
@@ -52,49 +53,54 @@ func (p *q) Moves(v *View) (usual, home bool) { return len(v.Offers) == 0, v.Min
 const homeSight = 180
 
 // Estimate goes over the options a few times, since short loops keep their numbers in registers.
-func (p *q) Estimate(v *View, estimates []learner.Estimate) bool {
+func (p *q) Estimate(v *View, estimates []learner.Estimate) []learner.Estimate {
 	if p.ZonesOnly && len(v.Offers) > 0 {
-		return false
+		return estimates
 	}
-	var courtesy bearing
-	courtesy.set(&p.Manners, p.Courtesy, v, p.spots(v))
-	if late := p.valuePlaces(v, &courtesy, estimates); late {
-		p.windDown(v, &courtesy, estimates)
+	estimates = slices.Grow(estimates, len(v.Options))[:len(v.Options)] // valuePlaces sets every field
+	courtesy, spots := p.survey(v)
+	if late := p.valuePlaces(v, courtesy, spots, estimates); late {
+		p.windDown(v, courtesy, spots, estimates)
 	}
 	if len(v.Heat.Surge) > 0 {
 		p.countSurge(v, estimates)
 	}
-	courtesy.lendDeeds(estimates)
-	return true
+	courtesy.lendDeeds(v, spots, estimates)
+	return estimates
 }
 
 // valuePlaces values each option by where it leaves her, as if her shift had no end.
 // It reports whether any leaves her within homeSight of it.
-func (p *q) valuePlaces(v *View, courtesy *bearing, estimates []learner.Estimate) (late bool) {
+func (p *q) valuePlaces(v *View, courtesy *bearing, spots []spot, estimates []learner.Estimate) (late bool) {
 	options := v.Options[:len(estimates)]
-	spots, deedOf := courtesy.ready(options), deedsAt(v)
+	waitCells := waitCellsAt(v)
+	now := v.Time.Minutes()
+	slot := p.slotCells(now)
 	for i := range options {
 		o, e := &options[i], &estimates[i]
 		there, verb := &spots[o.To], o.Verb&3
-		amount := float64(there.wait * stepsPerDoubling)
-		e.Amount, e.Bias, e.Lean = amount, courtesy.place(there, verb), float64(courtesy.spread*amount)
-		e.Cells[0], e.Cells[1], e.Cells[3] = priceCell, waitCell(deedOf[verb], there.level), there.cell
+		e.Amount, e.Bias, e.Lean = there.amount, courtesy.place(there, verb), float64(courtesy.spread*there.amount)
+		e.Cells[0], e.Cells[1], e.Cells[2], e.Cells[3] = priceCell, waitCells[verb]+there.level, slot+there.region, there.cell
 	}
 	// Positive floats are in the order of their bits, whose maximum is quicker.
-	now, method, longest := v.Time.Minutes(), v.agent.Method, uint64(0)
+	discounts, bits := v.agent.Discounts, uint64(0)
 	for i := range options {
-		o, e, minutes := &options[i], &estimates[i], options[i].Minutes
-		e.Known, e.Minutes, e.Scale = o.Net, minutes, method.Discount(minutes)
-		e.Cells[2] = p.regionCell(spots[o.To].region, now+minutes)
-		longest = max(longest, math.Float64bits(minutes))
+		e, minutes := &estimates[i], options[i].Minutes
+		e.Known, e.Minutes, e.Scale = options[i].Net, minutes, discounts.After(minutes)
+		bits = max(bits, math.Float64bits(minutes))
 	}
-	return v.MinutesLeft()-math.Float64frombits(longest) < homeSight
+	longest := math.Float64frombits(bits)
+	if p.slotCells(now+longest) != slot { // some end at a later time of day
+		for i := range estimates {
+			estimates[i].Cells[2] += p.slotCells(now+estimates[i].Minutes) - slot
+		}
+	}
+	return v.MinutesLeft()-longest < homeSight
 }
 
 // windDown lets the drive home count instead of the place, as her shift runs out.
-func (p *q) windDown(v *View, courtesy *bearing, estimates []learner.Estimate) {
+func (p *q) windDown(v *View, courtesy *bearing, spots []spot, estimates []learner.Estimate) {
 	options, shiftLeft := v.Options[:len(estimates)], v.MinutesLeft()
-	courtesy.faceHome()
 	for i := range options {
 		o, e := &options[i], &estimates[i]
 		left := o.leaves(shiftLeft)
@@ -105,7 +111,7 @@ func (p *q) windDown(v *View, courtesy *bearing, estimates []learner.Estimate) {
 		ending := p.ending(left)
 		e.Known -= float64(ending * homeCost)
 		e.Minutes += float64(ending * homeMinutes)
-		e.Amount, e.Lean = float64((1-ending)*courtesy.at(o.To).wait*stepsPerDoubling), float64((1-ending)*e.Lean)
+		e.Amount, e.Lean = float64((1-ending)*spots[o.To].wait*stepsPerDoubling), float64((1-ending)*e.Lean)
 		e.Bias = float64((1-ending)*e.Bias) + courtesy.homeward(ending, homeMinutes, left)
 		if left == 0 {
 			e.Scale, e.Amount, e.Cells = 0, 0, [learner.MaxParts]int32{}
@@ -132,4 +138,7 @@ func (p *q) ending(left float64) float64 {
 func (o *Option) leaves(minutes float64) float64 { return positive(minutes - o.Minutes) }
 
 // positive is max(x, 0) without the care for NaN and −0, which takes several times as long.
-func positive(x float64) float64 { return float64((x + math.Abs(x)) * 0.5) }
+func positive(x float64) float64 {
+	bits := int64(math.Float64bits(x))
+	return math.Float64frombits(uint64(bits &^ (bits >> 63)))
+}

@@ -27,7 +27,7 @@ func slowEstimate(p *q, v *View, o Option) (e learner.Estimate) {
 	if left > 0 {
 		e.Scale, e.Amount = v.Discount(o.Minutes), wait*stepsPerDoubling
 		slot := min(int(v.Time.Minutes()+o.Minutes)/slotMinutes, slots-1)
-		e.Cells[1] = waitCell(deedsAt(v)[o.Verb], waitLevel(doublings(there.Wait)))
+		e.Cells[1] = waitCellsAt(v)[o.Verb] + waitLevel(doublings(there.Wait))
 		e.Cells[2], e.Cells[3] = int32(firstRegionCell+slot*v.Map.Regions+int(v.Map.Places[o.To].Region)), p.zoneCell(o.To)
 	}
 
@@ -73,7 +73,6 @@ func TestQEstimatesMatchASlowValuing(t *testing.T) {
 				}
 			}
 		}
-		zone := rapid.Map(rapid.IntRange(0, streetZones-1), func(z int) event.Zone { return event.Zone(z) })
 		counts := func(least, most int32) []int32 {
 			return rapid.SliceOfN(rapid.Int32Range(least, most), streetZones, streetZones).Draw(t, "counts")
 		}
@@ -87,7 +86,10 @@ func TestQEstimatesMatchASlowValuing(t *testing.T) {
 			}
 			f.Dawn(day, 0, heat)
 			until := noon + event.Time(rapid.IntRange(21, 300).Draw(t, "minutes"))*event.Minute
-			for i := range 6 {
+			// With many turns she reads all the spots at once, before she first comes to the far ones.
+			turns := rapid.SampledFrom([]int{6, 60}).Draw(t, "turns")
+			for i := range turns {
+				zone := rapid.Map(rapid.IntRange(0, ((i+1)*streetZones-1)/turns), func(z int) event.Zone { return event.Zone(z) })
 				turn := event.Turn{Time: noon + event.Time(rapid.IntRange(0, 19).Draw(t, "minute"))*event.Minute, Stage: event.Free, Zone: zone.Draw(t, "zone")}
 				if i == 0 {
 					turn.Stage, turn.ShiftEnd = event.Starting, until

@@ -45,20 +45,21 @@ const (
 	deeds
 )
 
-// deedsAt returns the deed of each verb at a turn.
-func deedsAt(v *View) *[4]deed { return &deedsByOffers[min(len(v.Offers), 1)] }
+// waitCellsAt returns, by verb, where the cells of its deed at a turn start. A [waitLevel] counts from there.
+func waitCellsAt(v *View) *[4]int32 { return &waitCellsByOffers[min(len(v.Offers), 1)] }
 
-var deedsByOffers = [2][4]deed{
-	{event.Wait: waiting, event.Go: moving},
-	{event.Wait: declining, event.Go: moving, event.Take: riding},
+var waitCellsByOffers = [2][4]int32{
+	{event.Wait: waiting.cells(), event.Go: moving.cells()},
+	{event.Wait: declining.cells(), event.Go: moving.cells(), event.Take: riding.cells()},
 }
+
+func (d deed) cells() int32 { return firstWaitCell + int32(d)*waitLevels }
 
 func waitLevel(doublings float64) int32 { return min(int32(doublings), waitLevels-1) }
 
-func waitCell(d deed, level int32) int32 { return firstWaitCell + int32(d)*waitLevels + level }
-
-func (l *layout) regionCell(region int32, sinceDawn float64) int32 {
-	return int32(firstRegionCell+min(int(sinceDawn*(1.0/slotMinutes)), slots-1)*l.regions) + region
+// slotCells returns where the cells of a time of day start. A region counts from there.
+func (l *layout) slotCells(sinceDawn float64) int32 {
+	return int32(firstRegionCell + min(int(sinceDawn*(1.0/slotMinutes)), slots-1)*l.regions)
 }
 
 func (l *layout) zoneCell(z event.Zone) int32 { return int32(l.firstZoneCell + int(z)) }

@@ -9,54 +9,72 @@ import (
 // A spot is what q makes of one zone as of one heat map. Many options lead there meanwhile, so it is worked out once.
 type spot struct {
 	serial              int32 // of the outlook that it was read from
-	level, region, cell int32 // for [waitCell] and [layout.regionCell], and the zone's own
-	// wait and demand are in doublings, and wait counts from usualWait.
-	wait, demand, crowding float64
+	level, region, cell int32 // for [waitCellsAt] and [layout.slotCells], and the zone's own
+	// wait and demand are in doublings, and wait counts from usualWait. amount is wait in the unit that has a price.
+	wait, demand, crowding, amount float64
 	// elbow is, by verb, the square root of the other drivers free there. It is 0 for a ride.
-	elbow [event.Rest]float64
+	elbow [event.Rest + 1]float64
 }
 
 // spots are a group's, for one turn at a time.
 type spots struct {
-	byZone  []spot // each is of whichever outlook last asked for it
-	outlook *Outlook
-	heat    *event.Heat
-	layout  *layout
+	// Each of these is of whichever outlook last asked for it.
+	byZone   []spot
+	bearings []bearing
+
+	serial int32 // of the latest turn's outlook
+	// unasked counts down the options valued under it. From 0 on, all spots are of that outlook.
+	unasked int
 }
 
-func (p *q) spots(v *View) *spots {
-	s := &v.group.spots
+// Once a fleet has asked about so many options to a zone, reading all the spots is cheaper than checking each.
+const optionsPerZone = 5
+
+// survey returns a turn's bearing, and the spots by zone. Those that her options touch are up to date.
+func (p *q) survey(v *View) (*bearing, []spot) {
+	s, outlook := &v.group.spots, v.Outlook(&p.Smoothing)
 	if s.byZone == nil {
-		s.byZone, s.layout = make([]spot, v.Map.Zones()), &p.layout
+		s.byZone, s.bearings = make([]spot, v.Map.Zones()), make([]bearing, v.Map.Zones())
 	}
-	s.outlook, s.heat = v.Outlook(&p.Smoothing), v.Heat
-	return s
+	if s.serial != outlook.serial {
+		s.serial, s.unasked = outlook.serial, optionsPerZone*len(s.byZone)
+	}
+	if s.unasked > 0 {
+		s.update(v, outlook, &p.layout)
+	}
+	courtesy := &s.bearings[v.Zone]
+	if courtesy.serial != s.serial {
+		courtesy.take(&p.Manners, p.Courtesy, v.group.fleet.Plan.StartingRate, outlook.Busy, &s.byZone[v.Zone])
+	}
+	return courtesy, s.byZone
 }
 
-func (s *spots) at(z event.Zone) *spot {
-	there := &s.byZone[z]
-	if there.serial != s.outlook.serial {
-		s.read(z)
+// update reads the stale spots that a turn's options touch, or all of them.
+func (s *spots) update(v *View, outlook *Outlook, l *layout) {
+	touch := func(z event.Zone) {
+		if there := &s.byZone[z]; there.serial != s.serial {
+			there.read(z, outlook, v.Heat, l)
+		}
 	}
-	return there
+	touch(v.Zone)
+	for i := range v.Options {
+		touch(v.Options[i].To)
+	}
+	for _, o := range v.Offers {
+		touch(o.Origin)
+	}
+	s.unasked -= len(v.Options)
+	for z := 0; s.unasked <= 0 && z < len(s.byZone); z++ {
+		touch(event.Zone(z))
+	}
 }
 
-// ready returns the spots by zone, with those that the options lead to up to date.
-func (s *spots) ready(options []Option) []spot {
-	for i := range options {
-		s.at(options[i].To)
-	}
-	return s.byZone
-}
-
-// read is rare. Were it inlined, at would be too large to be.
-//
-//go:noinline
-func (s *spots) read(z event.Zone) {
-	there, prospect, free := &s.byZone[z], s.outlook.Around(z), s.heat.Free[z]
+func (there *spot) read(z event.Zone, outlook *Outlook, heat *event.Heat, l *layout) {
+	prospect, free := outlook.Around(z), heat.Free[z]
 	wait := doublings(prospect.Wait)
-	there.serial, there.level, there.region, there.cell = s.outlook.serial, waitLevel(wait), int32(s.layout.regionOf[z]), s.layout.zoneCell(z)
+	there.serial, there.level, there.region, there.cell = outlook.serial, waitLevel(wait), int32(l.regionOf[z]), l.zoneCell(z)
 	there.wait, there.demand, there.crowding = wait-usualWait, log2(prospect.Demand), prospect.Crowding()
+	there.amount = float64(there.wait * stepsPerDoubling)
 	there.elbow[event.Wait], there.elbow[event.Go] = math.Sqrt(float64(max(free-1, 0))), math.Sqrt(float64(free))
 }
 

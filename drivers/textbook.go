@@ -44,18 +44,19 @@ func (t *textbook) Layout(m *city.Map) learner.Shape {
 
 func (t *textbook) Decide(v *View) event.Decision { return v.BestOffer() }
 
-func (t *textbook) Estimate(v *View, estimates []learner.Estimate) bool {
+func (t *textbook) Estimate(v *View, estimates []learner.Estimate) []learner.Estimate {
 	if len(v.Offers) > 0 {
-		return false
+		return estimates
 	}
 	state := int(v.Zone)*t.slots() + v.Time.ClockHour()/t.SlotHours
-	for i, o := range v.Options {
-		// A forced move beyond the map's has no cell, and keeps its estimate of zero.
+	for _, o := range v.Options {
+		var e learner.Estimate // a forced move beyond the map's has no cell, and is worth zero
 		if action := 1 + slices.Index(v.Map.Moves[v.Zone], o.To); action > 0 || o.Verb == event.Wait {
-			estimates[i] = learner.Cell(state*t.actions + action)
+			e = learner.Cell(state*t.actions + action)
 		}
+		estimates = append(estimates, e)
 	}
-	return true
+	return estimates
 }
 
 func (t *textbook) CellName(m *city.Map, cell int) string {

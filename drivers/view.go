@@ -37,8 +37,10 @@ type View struct {
 type Option struct {
 	event.Action
 	// To is where it leaves her, after so many Minutes and with so much Net money.
-	To           event.Zone
-	Minutes, Net float64
+	To event.Zone
+	// From is where a ride starts, PickupMinutes from her. Other options start where she is.
+	From                        event.Zone
+	Minutes, Net, PickupMinutes float64
 }
 
 // Drive returns the usual minutes and running cost from one zone to another, at this hour and in this weather.
@@ -80,7 +82,7 @@ func (v *View) listOptions(moves []move, home bool) {
 	}
 	n := first + len(v.Offers)
 	options := slices.Grow(v.Options[:0], n)[:n]
-	options[0] = Option{To: v.Zone}
+	options[0] = Option{To: v.Zone, From: v.Zone}
 	for i, m := range moves {
 		v.setMove(&options[1+i], m)
 	}
@@ -97,13 +99,14 @@ func (v *View) setRide(o *Option, offer uint8) {
 	ride := &v.Offers[offer]
 	pickupMinutes, pickupCost := v.Drive(v.Zone, ride.Origin)
 	minutes, cost := v.Drive(ride.Origin, ride.Destination)
-	o.Verb, o.Offer, o.Zone = event.Take, offer, 0
+	o.Verb, o.Offer, o.Zone, o.From, o.PickupMinutes = event.Take, offer, 0, ride.Origin, pickupMinutes
 	o.To, o.Minutes, o.Net = ride.Destination, pickupMinutes+minutes, ride.Pay.Units()-pickupCost-cost
 }
 
 func (v *View) setMove(o *Option, m move) {
 	minutes, cost := v.drive(m.leg)
-	o.Verb, o.Offer, o.Zone, o.To, o.Minutes, o.Net = event.Go, 0, m.to, m.to, minutes, -cost
+	o.Verb, o.Offer, o.Zone, o.From, o.PickupMinutes = event.Go, 0, m.to, v.Zone, 0
+	o.To, o.Minutes, o.Net = m.to, minutes, -cost
 }
 
 // index returns the option that is a legal action, and first adds it if it is not listed.
@@ -113,7 +116,7 @@ func (v *View) index(a event.Action) int {
 			return i
 		}
 	}
-	v.Options = append(v.Options, Option{To: v.Zone})
+	v.Options = append(v.Options, Option{To: v.Zone, From: v.Zone})
 	if o := &v.Options[len(v.Options)-1]; a.Verb == event.Go {
 		v.setMove(o, move{a.Zone, v.Map.Leg(v.Zone, a.Zone)})
 	} else if a.Verb == event.Take {
@@ -145,9 +148,9 @@ func (v *View) Discount(minutes float64) float64 { return v.agent.Discount(minut
 // estimate fills her learner's menu, if it has a say.
 func (v *View) estimate() {
 	if v.agent.Table != nil && v.Stage != event.Ending {
-		estimates := append(v.menu.Options, make([]learner.Estimate, len(v.Options))...)
-		if v.menu.Options = estimates; !v.group.learner.Estimate(v, estimates) {
-			v.menu.Options = estimates[:0]
+		v.menu.Options = v.group.learner.Estimate(v, v.menu.Options)
+		if n := len(v.menu.Options); n != 0 && n != len(v.Options) {
+			panic("drivers: Estimate must append one estimate for each option, or none")
 		}
 	}
 }

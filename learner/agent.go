@@ -180,11 +180,11 @@ func (a *Agent) update() {
 
 // write gives each of an action's cells its step of a weighted error, and so many more visits.
 func (a *Agent) write(e *Belief, weight float64, visit int, tdError float64, report *Update) {
-	t, side := a.Table, int32(a.backup.side*a.Cells)
-	counts := t.visits()
-	for part, cell := range e.Cells[:a.Parts] {
+	t, cells, side := a.Table, e.Cells[:a.Parts], int32(a.backup.side*a.Cells)
+	t.remember(cells, side)
+	for part, cell := range cells {
 		cell += side
-		visits := uint16(min(int(counts[cell])+visit, math.MaxUint16))
+		visits := uint16(min(int(*t.visits(cell))+visit, math.MaxUint16))
 		step := a.step(visits)
 		if part == 0 && a.Priced {
 			// However large the amount, a price takes no more than its part of the error.

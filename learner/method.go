@@ -57,17 +57,17 @@ type Shape struct {
 type Method struct {
 	Settings
 	Shape
+	Discounts Discounts
 
-	rule     rule
-	sides    int       // 2 for double Q, which keeps two tables in one
-	full     bool      // the shape is priced, with the most parts
-	byMinute []float64 // the discount for each whole number of minutes
-	steps    []float64 // by visit
+	rule  rule
+	sides int       // 2 for double Q, which keeps two tables in one
+	full  bool      // the shape is priced, with the most parts
+	steps []float64 // by visit
 }
 
 // NewMethod checks that the rule and shape exist. Numeric ranges are the caller's to check.
 func NewMethod(s Settings, shape Shape) (*Method, error) {
-	m := &Method{Settings: s, Shape: shape, rule: rules[s.Rule], sides: 1, byMinute: []float64{s.Gamma}, steps: stepSizes(s, shape.Parts)}
+	m := &Method{Settings: s, Shape: shape, rule: rules[s.Rule], sides: 1, Discounts: Discounts{s.Gamma}, steps: stepSizes(s, shape.Parts)}
 	if m.rule == nil {
 		return nil, fmt.Errorf("there is no learning rule named %q", s.Rule)
 	}
@@ -78,15 +78,21 @@ func NewMethod(s Settings, shape Shape) (*Method, error) {
 		m.sides = 2
 	}
 	for minutes := 1.0; s.HalfLife > 0 && minutes <= 24*60; minutes++ {
-		m.byMinute = append(m.byMinute, s.Gamma*exact.Exp(-math.Ln2*minutes/s.HalfLife))
+		m.Discounts = append(m.Discounts, s.Gamma*exact.Exp(-math.Ln2*minutes/s.HalfLife))
 	}
 	return m, nil
 }
 
 // Discount returns the weight of what follows a decision that took so many
 // minutes: γ × 2^(−minutes/half-life), to the nearest minute and up to a day.
-func (m *Method) Discount(minutes float64) float64 {
-	return m.byMinute[min(int(minutes+0.5), len(m.byMinute)-1)]
+func (m *Method) Discount(minutes float64) float64 { return m.Discounts.After(minutes) }
+
+// Discounts holds [Method.Discount] for each whole number of minutes, for loops to keep at hand.
+type Discounts []float64
+
+// After returns the discount after so many minutes.
+func (d Discounts) After(minutes float64) float64 {
+	return d[min(uint(int(minutes+0.5)), uint(len(d)-1))]
 }
 
 // Weighs reports whether an update depends on options other than those taken.

@@ -14,8 +14,12 @@ type overwritten struct {
 	visits uint16
 }
 
-func (t *Table) remember(cell int32) {
-	t.mark.overwritten = append(t.mark.overwritten, overwritten{t.values[cell], cell, t.visits()[cell]})
+// remember notes what some cells hold, if the table is to be rewound.
+func (t *Table) remember(cells []int32, side int32) {
+	for i := 0; t.mark != nil && i < len(cells); i++ {
+		cell := cells[i] + side
+		t.mark.overwritten = append(t.mark.overwritten, overwritten{t.values[cell], cell, *t.visits(cell)})
+	}
 }
 
 // Rewind returns the table to where it stood at the first call, in time that
@@ -28,7 +32,7 @@ func (t *Table) Rewind() {
 		return
 	}
 	for _, old := range slices.Backward(m.overwritten) {
-		t.values[old.cell], t.visits()[old.cell] = old.value, old.visits
+		t.values[old.cell], *t.visits(old.cell) = old.value, old.visits
 	}
 	*t, m.overwritten = m.table, m.overwritten[:0]
 }

@@ -38,11 +38,14 @@ func (m *Method) NewTable() *Table {
 
 func (t *Table) block() []float64 { return t.values[:cap(t.values)] }
 
-// visits counts each cell's updates, and saturates.
-func (t *Table) visits() []uint16 {
-	n := len(t.values)
-	return unsafe.Slice((*uint16)(unsafe.Pointer(&t.block()[n])), n)
+// visits returns the count of a cell's updates, which saturates.
+func (t *Table) visits(cell int32) *uint16 {
+	value := unsafe.Pointer(&t.values[cell])
+	return (*uint16)(unsafe.Add(value, t.visitsOffset(cell)-8*int(cell)))
 }
+
+// visitsOffset returns how many bytes into the block a cell's visits are.
+func (t *Table) visitsOffset(cell int32) int { return 8*len(t.values) + 2*int(cell) }
 
 // RateCell stands for the running reward per minute, wherever a cell is named.
 const RateCell = -1
@@ -56,7 +59,7 @@ func (t *Table) Value(cell int32) float64 {
 }
 
 // Visits returns how often a cell was updated as part of the action taken, up to 65,535.
-func (t *Table) Visits(cell int32) int { return int(t.visits()[cell]) }
+func (t *Table) Visits(cell int32) int { return int(*t.visits(cell)) }
 
 // Coverage returns the share of cells that were ever visited.
 func (t *Table) Coverage() float64 { return float64(t.visited) / float64(len(t.values)) }
@@ -74,12 +77,9 @@ func (t *Table) Clone() *Table {
 	return &c
 }
 
-// set writes a cell.
+// set writes a cell. For [Table.Rewind] to undo that, call remember first.
 func (t *Table) set(cell int32, value float64, visits uint16) {
-	if t.mark != nil {
-		t.remember(cell)
-	}
-	held, count := &t.values[cell], &t.visits()[cell]
+	held, count := &t.values[cell], t.visits(cell)
 	t.visited += min(int32(visits), 1) - min(int32(*count), 1)
 	t.digest += fingerprint(cell, value, visits) - fingerprint(cell, *held, *count)
 	*held, *count = value, visits
@@ -97,10 +97,10 @@ func fingerprint(cell int32, value float64, visits uint16) uint64 {
 func (t *Table) Append(b []byte) []byte {
 	b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(len(t.values))), uint64(t.episodes))
 	b = appendFloat(appendFloat(b, t.rate), t.weight)
-	next, visits := 0, t.visits()
+	next := 0
 	for cell, value := range t.values {
-		if visits[cell] > 0 || math.Float64bits(value) != 0 {
-			b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(cell-next)), uint64(visits[cell]))
+		if visits := *t.visits(int32(cell)); visits > 0 || math.Float64bits(value) != 0 {
+			b = binary.AppendUvarint(binary.AppendUvarint(b, uint64(cell-next)), uint64(visits))
 			b, next = appendFloat(b, value), cell+1
 		}
 	}

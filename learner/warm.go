@@ -35,7 +35,7 @@ func (a *Agent) TurnLines(l Lines, m *Menu, updating bool) Lines {
 	if 8*cap(t.values) > warm.SetBytes {
 		if updating {
 			for _, cell := range a.last.Cells[:a.Parts] {
-				l = append(l, warm.At(&t.values[cell]), warm.At(&t.visits()[cell]))
+				l = append(l, warm.At(&t.values[cell]), warm.At(t.visits(cell)))
 			}
 		}
 		return l
@@ -57,7 +57,7 @@ func (a *Agent) TurnLines(l Lines, m *Menu, updating bool) Lines {
 // written marks the values and visits that an update of a belief writes.
 func (t *Table) written(lines warm.Set, e *Belief) warm.Set {
 	for _, cell := range &e.Cells {
-		lines = lines.With(8 * uint32(cell)).With(8*uint32(len(t.values)) + 2*uint32(cell))
+		lines = lines.With(8 * uint32(cell)).With(uint32(t.visitsOffset(cell)))
 	}
 	return lines
 }

@@ -100,9 +100,8 @@ func describeOptions(v *drivers.View) []jsonOption {
 		case event.Take:
 			offer := v.Offers[o.Offer]
 			pickup := v.Map.Leg(v.Zone, offer.Origin).Metres
-			pickupMinutes, _ := v.Drive(v.Zone, offer.Origin)
 			j.Km = km(pickup + v.Map.Leg(offer.Origin, o.To).Metres)
-			j.Offer = &jsonOffer{offer.Origin, v.Map.Places[offer.Origin].Name, offer.Pay.Units(), km(pickup), rounded(pickupMinutes)}
+			j.Offer = &jsonOffer{offer.Origin, v.Map.Places[offer.Origin].Name, offer.Pay.Units(), km(pickup), rounded(o.PickupMinutes)}
 		}
 		options[i] = j
 	}
