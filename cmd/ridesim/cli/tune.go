@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -44,4 +45,20 @@ func collectingSooner(drivers int) (restore func()) {
 	}
 	percent := debug.SetGCPercent(30)
 	return func() { debug.SetGCPercent(percent) }
+}
+
+// A fleet of busyFleet drivers or more makes about firstHeap bytes on its first day, and keeps most of them.
+const busyFleet, firstHeap = 5000, 128 << 20
+
+// collectLater spares a busy fleet the collections that would find nothing. The first that does come ends it.
+func collectLater(drivers int) {
+	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" || drivers < busyFleet || drivers >= largeFleet {
+		return
+	}
+	debug.SetMemoryLimit(firstHeap)
+	debug.SetGCPercent(-1)
+	runtime.AddCleanup(new(*int), func(usualPercent int) {
+		debug.SetGCPercent(usualPercent)
+		debug.SetMemoryLimit(math.MaxInt64)
+	}, 100)
 }
