@@ -70,6 +70,10 @@ func (m *Market) show(open int, id event.Driver) {
 // extend adds an item to a list, to be set in place: it may hold anything. In the hot
 // path that is much quicker than appending a literal, which is built aside and copied.
 func extend[T any](list *[]T) *T {
-	*list = slices.Grow(*list, 1)[:len(*list)+1]
-	return &(*list)[len(*list)-1]
+	n := len(*list)
+	if n == cap(*list) {
+		*list = slices.Grow(*list, 1)
+	}
+	*list = (*list)[:n+1]
+	return &(*list)[n]
 }
