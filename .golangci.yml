@@ -21,6 +21,7 @@ linters:
             - "${config-path}/event/**"
             - "${config-path}/internal/exact/**"
             - "${config-path}/internal/warm/**"
+            - "${config-path}/internal/reuse/**"
             - "${config-path}/city/**"
             - "${config-path}/learner/**"
             - "${config-path}/market/**"
@@ -40,32 +41,33 @@ linters:
         # In lax mode a rule allows whatever it does not deny.
         leaves:
           list-mode: lax
-          files: ["${config-path}/event/**", "${config-path}/internal/exact/**", "${config-path}/internal/warm/**", "!$test"]
+          files: ["${config-path}/event/**", "${config-path}/internal/exact/**", "${config-path}/internal/warm/**", "${config-path}/internal/reuse/**", "!$test"]
+          allow: [ridesim/internal/reuse]
           deny: &layout [{ pkg: ridesim, desc: it points up or across the package layout }]
         city:
           list-mode: lax
           files: ["${config-path}/city/**", "!$test"]
-          allow: [ridesim/event, ridesim/internal/exact]
+          allow: [ridesim/event, ridesim/internal/exact, ridesim/internal/reuse]
           deny: *layout
         learner:
           list-mode: lax
           files: ["${config-path}/learner/**", "!$test"]
-          allow: [ridesim/internal/exact, ridesim/internal/warm]
+          allow: [ridesim/internal/exact, ridesim/internal/warm, ridesim/internal/reuse]
           deny: *layout
         market:
           list-mode: lax
           files: ["${config-path}/market/**", "!$test"]
-          allow: [ridesim/city, ridesim/event, ridesim/internal/exact, ridesim/internal/warm]
+          allow: [ridesim/city, ridesim/event, ridesim/internal/exact, ridesim/internal/warm, ridesim/internal/reuse]
           deny: *layout
         drivers:
           list-mode: lax
           files: ["${config-path}/drivers/**", "!$test"]
-          allow: [ridesim/learner, ridesim/city, ridesim/event, ridesim/internal/exact, ridesim/internal/warm]
+          allow: [ridesim/learner, ridesim/city, ridesim/event, ridesim/internal/exact, ridesim/internal/warm, ridesim/internal/reuse]
           deny: *layout
         journal:
           list-mode: lax
           files: ["${config-path}/internal/journal/**", "!$test"]
-          allow: [ridesim/event, ridesim/internal/atomicfile]
+          allow: [ridesim/event, ridesim/internal/atomicfile, ridesim/internal/reuse]
           deny: *layout
         bus:
           list-mode: lax
@@ -75,12 +77,12 @@ linters:
         engine:
           list-mode: lax
           files: ["${config-path}/internal/engine/**", "!$test"]
-          allow: [ridesim/event, ridesim/internal/exact, ridesim/internal/warm, ridesim/city, ridesim/learner, ridesim/market, ridesim/drivers]
+          allow: [ridesim/event, ridesim/internal/exact, ridesim/internal/warm, ridesim/internal/reuse, ridesim/city, ridesim/learner, ridesim/market, ridesim/drivers]
           deny: *layout
         replay:
           list-mode: lax
           files: ["${config-path}/replay/**", "!$test"]
-          allow: [ridesim/internal/journal, ridesim/internal/settings, ridesim/event, ridesim/internal/exact, ridesim/city, ridesim/learner, ridesim/market, ridesim/drivers]
+          allow: [ridesim/internal/journal, ridesim/internal/settings, ridesim/event, ridesim/internal/exact, ridesim/internal/reuse, ridesim/city, ridesim/learner, ridesim/market, ridesim/drivers]
           deny: *layout
 
         bbolt:
@@ -105,7 +107,7 @@ linters:
   exclusions:
     rules:
       - linters: [forbidigo]
-        path-except: ^(event|internal/exact|internal/warm|city|learner|market|drivers)/
+        path-except: ^(event|internal/exact|internal/warm|internal/reuse|city|learner|market|drivers)/
       - linters: [forbidigo]
         path: _test\.go$
       - linters: [errcheck]

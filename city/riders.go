@@ -6,6 +6,7 @@ import (
 
 	"ridesim/event"
 	"ridesim/internal/exact"
+	"ridesim/internal/reuse"
 )
 
 // A Rider asks for one ride.
@@ -37,8 +38,7 @@ func (m *Model) Riders(dst []Rider, key Key, c *Conditions, perWeekday float64, 
 				continue
 			}
 			first := len(dst)
-			dst = slices.Grow(dst, count)[:first+count]
-			m.fillMinute(dst[first:], people.With(minute), hour, t)
+			m.fillMinute(reuse.Resize(&dst, first+count)[first:], people.With(minute), hour, t)
 			if t < from {
 				dst = dst[:first+len(slices.DeleteFunc(dst[first:], func(r Rider) bool { return r.Time < from }))]
 			}

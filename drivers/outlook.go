@@ -2,11 +2,11 @@ package drivers
 
 import (
 	"math"
-	"slices"
 
 	"ridesim/city"
 	"ridesim/event"
 	"ridesim/internal/exact"
+	"ridesim/internal/reuse"
 )
 
 // Smoothing is how a policy reads the heat maps, whose counts are small and noisy.
@@ -138,8 +138,7 @@ func (o *outlooks) extend(m *city.Map, s *Smoothing, heat []event.Heat) {
 		o.near, o.demandKeep, o.supplyKeep = surroundings(m, s.ReachMinutes), keep(s.DemandHalfLife), keep(s.SupplyHalfLife)
 	}
 	for index := len(o.ready); index < len(heat); index++ {
-		o.ready = slices.Grow(o.ready, 1)[:index+1]
-		next := &o.ready[index]
+		next := reuse.Extend(&o.ready)
 		if next.zones == nil {
 			*next = Outlook{zones: make([]zoneOutlook, m.Zones()), around: make([]Prospect, m.Zones()), near: o.near}
 		}

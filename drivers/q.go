@@ -2,9 +2,9 @@ package drivers
 
 import (
 	"math"
-	"slices"
 
 	"ridesim/event"
+	"ridesim/internal/reuse"
 	"ridesim/learner"
 )
 
@@ -57,7 +57,7 @@ func (p *q) Estimate(v *View, estimates []learner.Estimate) []learner.Estimate {
 	if p.ZonesOnly && len(v.Offers) > 0 {
 		return estimates
 	}
-	estimates = slices.Grow(estimates, len(v.Options))[:len(v.Options)] // valuePlaces sets every field
+	reuse.Resize(&estimates, len(v.Options)) // valuePlaces sets every field
 	courtesy, spots := p.survey(v)
 	if late := p.valuePlaces(v, courtesy, spots, estimates); late {
 		p.windDown(v, courtesy, spots, estimates)

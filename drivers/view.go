@@ -7,6 +7,7 @@ import (
 	"ridesim/city"
 	"ridesim/event"
 	"ridesim/internal/exact"
+	"ridesim/internal/reuse"
 	"ridesim/learner"
 )
 
@@ -80,8 +81,7 @@ func (v *View) listOptions(moves []move, home bool) {
 	if home = home && v.Zone != v.Home && !slices.ContainsFunc(moves, func(m move) bool { return m.to == v.Home }); home {
 		first++
 	}
-	n := first + len(v.Offers)
-	options := slices.Grow(v.Options[:0], n)[:n]
+	options := reuse.Resize(&v.Options, first+len(v.Offers))
 	options[0] = Option{To: v.Zone, From: v.Zone}
 	for i, m := range moves {
 		v.setMove(&options[1+i], m)
@@ -92,7 +92,6 @@ func (v *View) listOptions(moves []move, home bool) {
 	for i := range v.Offers {
 		v.setRide(&options[first+i], uint8(i))
 	}
-	v.Options = options
 }
 
 func (v *View) setRide(o *Option, offer uint8) {

@@ -61,11 +61,3 @@ func (d *decoder) ints(n int32) []int32 {
 	}
 	return list
 }
-
-// resize returns a list of n items, with the old items and memory if they fit.
-func resize[T any](list []T, n int) []T {
-	if n > cap(list) {
-		return append(list[:cap(list)], make([]T, n-cap(list))...)
-	}
-	return list[:n]
-}

@@ -3,6 +3,8 @@ package event
 import (
 	"cmp"
 	"encoding/binary"
+
+	"ridesim/internal/reuse"
 )
 
 // A Step is a turn and its answer. With the Last outcome and the time of the
@@ -65,8 +67,7 @@ func (s *Shift) Decode(tape Tape, driver Driver, zones int) error {
 	s.Steps, s.offers = s.Steps[:0], s.offers[:0]
 	var pen Pen
 	for d.more() {
-		s.Steps = resize(s.Steps, len(s.Steps)+1)
-		step := &s.Steps[len(s.Steps)-1]
+		step := reuse.Extend(&s.Steps)
 		step.Turn = Turn{Driver: driver}
 		pen.decode(&d, step, &s.offers)
 		if (step.Stage == Starting) != (len(s.Steps) == 1) || (step.Stage == Ending) == d.more() ||

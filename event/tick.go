@@ -1,5 +1,7 @@
 package event
 
+import "ridesim/internal/reuse"
+
 // A Tick is what the market tells some drivers at one moment. They reply with
 // one decision for each turn, in the same order.
 type Tick struct {
@@ -33,8 +35,8 @@ func (t *Tick) Decode(data []byte, zones int) error {
 	d := decoder{data: data, zones: int32(zones)}
 	t.Day, t.Date, t.Time, t.HeatFrom = int(d.int()), Date(d.int()), d.time(), int(d.int())
 	t.Heat = decodeHeat(&d)
-	t.Turns, t.offers = resize(t.Turns, d.count()), t.offers[:0]
-	for i := range t.Turns {
+	t.offers = t.offers[:0]
+	for i := range reuse.Resize(&t.Turns, d.count()) {
 		turn := &t.Turns[i]
 		*turn = Turn{Time: t.Time}
 		turn.Driver = Driver(turn.decode(&d, &t.offers))

@@ -1,6 +1,10 @@
 package event
 
-import "slices"
+import (
+	"slices"
+
+	"ridesim/internal/reuse"
+)
 
 // A Turn is the market's call on one driver: where she is, what came of her
 // last decision, and which rides she is offered.
@@ -150,8 +154,7 @@ func (t *Turn) decode(d *decoder, offers *[]Offer) (lead int32) {
 		t.Homeward = Homeward{Time(r.below(r.word(), int32(maxTime))), r.word(), Money(r.word()), Money(r.word())}
 	}
 	first := len(*offers)
-	*offers = resize(*offers, first+int(head>>5&7))
-	own := slices.Clip((*offers)[first:])
+	own := slices.Clip(reuse.Resize(offers, first+int(head>>5&7))[first:])
 	for i := range own {
 		route := r.triple()
 		own[i] = Offer{Zone(r.below(route&(MaxZones-1), zones)), Zone(r.below(route>>zoneBits, zones)), Money(r.word())}

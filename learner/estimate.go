@@ -1,6 +1,10 @@
 package learner
 
-import "slices"
+import (
+	"slices"
+
+	"ridesim/internal/reuse"
+)
 
 // MaxParts bounds the cells in one estimate.
 const MaxParts = 4
@@ -70,8 +74,7 @@ func (e *Estimate) bias(price float64) float64 { return e.Bias + float64(e.Lean*
 // Score sets a menu's Scores from the table as it stands.
 func (a *Agent) Score(m *Menu) {
 	options, cells, rate := m.Options, a.Table.values, a.Table.rate
-	scores := slices.Grow(m.Scores[:0], len(options))[:len(options)]
-	m.Scores = scores
+	scores := reuse.Resize(&m.Scores, len(options))
 	if a.sides == 1 && a.full {
 		for i := range options {
 			e := &options[i]

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"ridesim/event"
+	"ridesim/internal/reuse"
 	"ridesim/internal/warm"
 )
 
@@ -82,9 +83,9 @@ func (m *Market) wakeDrivers() {
 // callOn adds a turn for a driver to this round, and tells her of her last outcome.
 func (m *Market) callOn(id event.Driver, stage event.Stage) *event.Turn {
 	d, r := &m.drivers[id], &m.round
-	turn := extend(&r.turns)
+	turn := reuse.Extend(&r.turns)
 	*turn = event.Turn{}
-	extend(&r.slates).count = 0
+	reuse.Extend(&r.slates).count = 0
 	turn.Driver, turn.Time, turn.Stage, turn.Zone = id, m.now, stage, d.zone
 	turn.Last = d.last
 	d.last = event.Outcome{}

@@ -6,6 +6,7 @@ import (
 	"ridesim/city"
 	"ridesim/event"
 	"ridesim/internal/exact"
+	"ridesim/internal/reuse"
 	"ridesim/internal/warm"
 )
 
@@ -54,7 +55,7 @@ func (m *Market) admitRiders() {
 	}
 	m.round.lines = lines.Fetch()
 	for id := first; id < end; id++ {
-		rider, request := &m.riders[id], extend(&m.requests)
+		rider, request := &m.riders[id], reuse.Extend(&m.requests)
 		leg := m.City.Leg(rider.Origin, rider.Destination)
 		*request = event.Request{}
 		request.Time, request.Origin, request.Destination = rider.Time, rider.Origin, rider.Destination
@@ -69,7 +70,7 @@ func (m *Market) admitRiders() {
 			pay = request.Fare - m.commission(request.Fare)
 		}
 		patience := m.PatienceMinutes * 60 * (0.5 + rider.Key.With(drawPatience).Float())
-		r := extend(&m.open)
+		r := reuse.Extend(&m.open)
 		*r = openRequest{}
 		r.Origin, r.Destination, r.Pay, r.trip = rider.Origin, rider.Destination, pay, leg
 		r.id, r.deadline, r.key, r.leadBid = int32(id), rider.Time+event.Time(patience), rider.Key, noBid

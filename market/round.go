@@ -66,14 +66,3 @@ func (m *Market) show(open int, id event.Driver) {
 		m.swapFree(d, int(m.round.room[d.zone]))
 	}
 }
-
-// extend adds an item to a list, to be set in place: it may hold anything. In the hot
-// path that is much quicker than appending a literal, which is built aside and copied.
-func extend[T any](list *[]T) *T {
-	n := len(*list)
-	if n == cap(*list) {
-		*list = slices.Grow(*list, 1)
-	}
-	*list = (*list)[:n+1]
-	return &(*list)[n]
-}

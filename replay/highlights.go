@@ -7,6 +7,7 @@ import (
 
 	"ridesim/drivers"
 	"ridesim/event"
+	"ridesim/internal/reuse"
 )
 
 // Highlights are shifts worth a look.
@@ -88,7 +89,7 @@ func (k *ranking) pass(day *event.Day, one drivers.Range) error {
 // note records a decision, with its estimates if it is an act.
 func (k *ranking) note(v *drivers.View, option int) {
 	r, turn := &k.record, len(k.record.menus)
-	r.menus = slices.Grow(r.menus, 1)[:turn+1]
+	reuse.Resize(&r.menus, turn+1)
 	if m := &r.menus[turn]; k.fold.acted(v, turn) {
 		r.acts, m.chosen, m.estimates = append(r.acts, turn), option, append(m.estimates[:0], v.Menu().Options...)
 	}

@@ -5,6 +5,7 @@ import (
 
 	"ridesim/drivers"
 	"ridesim/event"
+	"ridesim/internal/reuse"
 )
 
 // A deal is a tick's turns in the order that they go out: by lane, and then by
@@ -40,8 +41,8 @@ func newDeal(plan drivers.Plan, shards []Shard) deal {
 
 // sort takes the market's turns.
 func (d *deal) sort(turns []event.Turn) {
-	d.turns, d.decisions, d.places = resize(d.turns, len(turns)), resize(d.decisions, len(turns)), resize(d.places, len(turns))
-	places, ends := d.places, d.ends
+	reuse.Resize(&d.decisions, len(turns))
+	sorted, places, ends := reuse.Resize(&d.turns, len(turns)), reuse.Resize(&d.places, len(turns)), d.ends
 	clear(ends)
 	for i := range turns {
 		places[i] = d.laneOf[turns[i].Driver]*shapes + shape(&turns[i])&d.shapeMask
@@ -53,7 +54,7 @@ func (d *deal) sort(turns []event.Turn) {
 	}
 	for i, pile := range places {
 		places[i] = ends[pile]
-		d.turns[ends[pile]] = turns[i]
+		sorted[ends[pile]] = turns[i]
 		ends[pile]++
 	}
 }
@@ -69,11 +70,9 @@ func (d *deal) hand(lane int) ([]event.Turn, []event.Decision) {
 
 // gather returns the decisions in the order of the market's turns.
 func (d *deal) gather() []event.Decision {
-	d.gathered = resize(d.gathered, len(d.places))
+	gathered := reuse.Resize(&d.gathered, len(d.places))
 	for i, place := range d.places {
-		d.gathered[i] = d.decisions[place]
+		gathered[i] = d.decisions[place]
 	}
-	return d.gathered
+	return gathered
 }
-
-func resize[T any](list []T, n int) []T { return slices.Grow(list[:0], n)[:n] }

@@ -7,6 +7,7 @@ import (
 
 	"ridesim/drivers"
 	"ridesim/event"
+	"ridesim/internal/reuse"
 	"ridesim/market"
 )
 
@@ -44,7 +45,7 @@ func (b *branch) run(ctx context.Context, until event.Time) error {
 		}
 		t.Time, t.HeatFrom = t.Turns[0].Time, t.HeatFrom+len(t.Heat)
 		t.Heat = b.market.Heat()[t.HeatFrom:]
-		b.decisions = slices.Grow(b.decisions[:0], len(t.Turns))[:len(t.Turns)]
+		reuse.Resize(&b.decisions, len(t.Turns))
 		if t.Time >= until {
 			return nil
 		}

@@ -3,10 +3,10 @@ package journal
 import (
 	"fmt"
 	"iter"
-	"slices"
 	"sync"
 
 	"ridesim/event"
+	"ridesim/internal/reuse"
 )
 
 // An entry is a day, or the header, on its way into the log.
@@ -47,8 +47,7 @@ func (e *entry) add(b event.Block) {
 	}
 	e.blocks = append(e.blocks, extent{b.Kind, b.Part, len(b.Data)})
 	for at := 0; at < len(b.Data); at += pieceBytes {
-		e.pieces = slices.Grow(e.pieces, 1)[:len(e.pieces)+1]
-		r, piece := &e.pieces[len(e.pieces)-1], b.Data[at:min(at+pieceBytes, len(b.Data))]
+		r, piece := reuse.Extend(&e.pieces), b.Data[at:min(at+pieceBytes, len(b.Data))]
 		*r = seal(pieceAddress(e.day, b.Kind, b.Part, at/pieceBytes), appendPiece(r.value[:0], piece, e.codec))
 		if saved := len(piece) - len(r.value); saved < len(piece)/leastSaving {
 			e.codec = stored

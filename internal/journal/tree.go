@@ -2,10 +2,11 @@ package journal
 
 import (
 	"io"
-	"slices"
 	"sort"
 
 	"go.etcd.io/bbolt"
+
+	"ridesim/internal/reuse"
 )
 
 // A tree reads one commit of a bbolt file with plain reads, checking every
@@ -193,6 +194,6 @@ func (t tree) get(a address, value *[]byte) error {
 	if e.value.size > maxValueBytes {
 		return errMalformed
 	}
-	*value = slices.Grow((*value)[:0], int(e.value.size))[:e.value.size]
+	reuse.Resize(value, int(e.value.size))
 	return readAt(t.file, *value, e.value.at)
 }

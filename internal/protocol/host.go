@@ -6,12 +6,12 @@ import (
 	"fmt"
 	"path"
 	"runtime"
-	"slices"
 	"strings"
 
 	"ridesim/city"
 	"ridesim/drivers"
 	"ridesim/event"
+	"ridesim/internal/reuse"
 )
 
 // A Host is the drivers' end of a link, for built-in policies. It knows only
@@ -93,6 +93,5 @@ func (h *Host) equip(k *kit) error {
 }
 
 func (h *Host) decide() error {
-	h.decisions = slices.Grow(h.decisions[:0], len(h.tick.Turns))[:len(h.tick.Turns)]
-	return h.fleet.Answer(&h.tick, h.decisions)
+	return h.fleet.Answer(&h.tick, reuse.Resize(&h.decisions, len(h.tick.Turns)))
 }
