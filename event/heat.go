@@ -26,10 +26,18 @@ func appendHeat(b []byte, maps []Heat) []byte {
 	for i := range maps {
 		h := &maps[i]
 		b = put(put(put(put(b, h.Slowdown), h.TypicalPay), h.TypicalMetres), len(h.Surge))
-		for _, list := range [...][]int32{h.Requests, h.Free, h.Surge} {
-			for _, n := range list {
-				b = put(b, n)
-			}
+		b = putInts(putInts(putInts(b, h.Requests), h.Free), h.Surge)
+	}
+	return b
+}
+
+// putInts is quick for counts, which nearly all take one byte.
+func putInts(b []byte, list []int32) []byte {
+	for _, n := range list {
+		if uint32(n) < 0x80 {
+			b = append(b, byte(n))
+		} else {
+			b = put(b, n)
 		}
 	}
 	return b
