@@ -47,7 +47,6 @@ func (m *measure) read(text string) (float64, bool) {
 func (m *measure) isSpan() bool { return m.units != nil && &m.units[0] == &spans[0] }
 
 func (s *Source) settleMeasures(b *batch) error {
-	b.settleOutcome()
 	b.measures[distance].units, b.measures[duration].units = lengths, spans
 	for _, r := range []role{distance, duration, fare} {
 		if !b.has(r) {
@@ -139,19 +138,4 @@ func (s *Source) settleCurrency(b *batch) error {
 		b.meanings[fare] = "in " + named
 	}
 	return nil
-}
-
-// settleOutcome keeps a column of outcomes only if its words are known.
-func (b *batch) settleOutcome() {
-	if b.meanings[outcome] = "requests that were not served count as demand"; !slices.ContainsFunc(b.values(outcome), isServed) {
-		b.use(outcome, "")
-	}
-}
-
-func isServed(outcome string) bool {
-	switch strings.ToLower(outcome) {
-	case "served", "completed", "complete", "trip completed", "finished", "done", "success", "successful", "fulfilled":
-		return true
-	}
-	return false
 }

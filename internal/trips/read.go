@@ -21,6 +21,7 @@ const (
 	OtherDays
 	NoPlace
 	OutsideZones
+	UnknownOutcome
 	BadNumber
 	ZeroDistance
 	ImpossibleDistance
@@ -36,6 +37,7 @@ var reasons = [Reasons][2]string{
 	OtherDays:          {"other_days", "on the other alternate days"},
 	NoPlace:            {"no_place", "origin or destination blank or unknown"},
 	OutsideZones:       {"outside_zones", "origin or destination outside the zones"},
+	UnknownOutcome:     {"unknown_outcome", "an outcome that may or may not mean served"},
 	BadNumber:          {"bad_number", "a number or the end time unreadable"},
 	ZeroDistance:       {"zero_distance", "zero distance"},
 	ImpossibleDistance: {"impossible_distance", "impossible distance"},
@@ -96,7 +98,7 @@ func (s *Source) Each(ctx context.Context, keep func(*Trip), leave func(LeftOut)
 
 func (s *Source) read(b *batch, r *row, t *Trip) (why Reason, err error) {
 	began, ok := b.clock.start(r)
-	*t = Trip{Start: b.clock.local(began), Destination: atlas.Nowhere, Unserved: r[outcome] != "" && !isServed(r[outcome])}
+	*t = Trip{Start: b.clock.local(began), Destination: atlas.Nowhere}
 	if !ok || t.Start < 0 {
 		return NoTime, nil
 	}
@@ -116,8 +118,12 @@ func (s *Source) read(b *batch, r *row, t *Trip) (why Reason, err error) {
 		t.StraightKm = from.Km(to)
 	}
 
+	fate := s.fate(b, r[outcome])
+	if fate == unknownFate {
+		return UnknownOutcome, nil
+	}
 	km, kmOK := b.measures[distance].read(r[distance])
-	if t.Km = km; t.Unserved {
+	if t.Km, t.Unserved = km, fate == unserved; t.Unserved {
 		// Her fare was not paid, and any duration is not a whole trip's.
 		if !kmOK || km < 0 || km > maxKm {
 			t.Km = 0

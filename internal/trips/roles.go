@@ -108,7 +108,11 @@ func (o *Options) knows(name string) bool {
 		}
 	}
 	// Most of the cells that are tried are numbers.
-	return name != "" && name[0] > '9' && slices.ContainsFunc(slices.Concat(usualNames[:]...), func(p *regexp.Regexp) bool { return p.MatchString(name) })
+	return name != "" && name[0] > '9' && matchesAny(slices.Concat(usualNames[:]...), name)
+}
+
+func matchesAny(patterns []*regexp.Regexp, name string) bool {
+	return slices.ContainsFunc(patterns, func(p *regexp.Regexp) bool { return p.MatchString(name) })
 }
 
 // unitInName returns the unit or currency that ends a column's name, as in "Distance (km)".
@@ -135,8 +139,10 @@ func (b *batch) assign(o *Options, head [][]string) error {
 			if found == nil {
 				found = b.find(func(i int) bool { return cell.Squash(b.header[i]) == cell.Squash(name) })
 			}
-			if len(found) != 1 {
-				return fmt.Errorf("--column %s=%s: %d columns have that name; %s", r, name, len(found), b.listing())
+			if found == nil {
+				return fmt.Errorf("--column %s=%s: no column has that name; %s", r, name, b.listing())
+			} else if len(found) > 1 {
+				return b.twins(found)
 			}
 			b.columns[r] = found[0]
 		}
@@ -155,7 +161,9 @@ func (b *batch) assign(o *Options, head [][]string) error {
 			found := b.find(func(i int) bool {
 				return pattern.MatchString(cell.Squash(b.header[i])) && !slices.Contains(b.columns[:], i) && suits(r, head, i)
 			})
-			if len(found) > 1 {
+			if len(found) > 1 && b.header[found[0]] == b.header[found[1]] {
+				return b.twins(found)
+			} else if len(found) > 1 {
 				return fmt.Errorf("both %q and %q could be the trip's %s: choose with --column %[3]s=NAME", b.header[found[0]], b.header[found[1]], r)
 			} else if found != nil {
 				b.columns[r] = found[0]
@@ -214,9 +222,18 @@ func mostly(head [][]string, column int, test func(cell.Time) bool) bool {
 	return lead >= 0 && slices.ContainsFunc(head, func(cells []string) bool { return !cell.Blank(cells[column]) })
 }
 
+func (b *batch) twins(columns []int) error {
+	return fmt.Errorf("columns %d and %d are both named %q: rename one, or remove it", columns[0]+1, columns[1]+1, b.header[columns[0]])
+}
+
+// noStart blames a column that is named like a start. One named like a place too, such as "origin", must hold dates.
 func (b *batch) noStart(head [][]string) error {
 	for _, pattern := range usualNames[start] {
-		if found := b.find(func(i int) bool { return pattern.MatchString(cell.Squash(b.header[i])) }); found != nil {
+		found := b.find(func(i int) bool {
+			name := cell.Squash(b.header[i])
+			return pattern.MatchString(name) && (suits(date, head, i) || !matchesAny(usualNames[origin], name))
+		})
+		if found != nil {
 			return fmt.Errorf("column %q holds values such as %.40q, not times of day: write them like 2024-01-31 17:45, or name another with --column start=NAME", b.header[found[0]], head[0][found[0]])
 		}
 	}

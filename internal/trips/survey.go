@@ -36,6 +36,7 @@ type batch struct {
 
 	clock    clock
 	measures [roles]measure
+	fates    map[string]fate // of the outcomes in the sample
 }
 
 func (b *batch) has(r role) bool { return b.columns[r] != absent }

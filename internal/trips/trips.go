@@ -45,6 +45,8 @@ type Options struct {
 
 	DistanceUnit, DurationUnit, Currency string
 	DateOrder, Decimal                   string
+	// Served adds outcomes that mean a served request. All others then mean that it was not.
+	Served []string
 	// TimeZone is the city's. UTC says that times which name no zone are in UTC.
 	TimeZone string
 	UTC      bool
@@ -136,6 +138,9 @@ func Open(ctx context.Context, paths []string, options Options) (*Source, error)
 		return nil, err
 	}
 	if err := s.settlePlaces(); err != nil {
+		return nil, err
+	}
+	if err := s.eachBatch(s.settleOutcome); err != nil {
 		return nil, err
 	}
 	if err := s.eachBatch(s.settleMeasures); err != nil {

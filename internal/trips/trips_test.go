@@ -193,6 +193,57 @@ func TestRowsAreLeftOutByReason(t *testing.T) {
 	}
 }
 
+func TestOutcomesAreReadOrAskedAbout(t *testing.T) {
+	for _, c := range []struct {
+		words   string
+		options Options
+		want    string
+	}{
+		{"Completed,Cancelled by Driver,No Driver Found,Incomplete", Options{}, "30 of 40 unserved"},
+		{"Dropped off,no_driver,,TRIP ENDED", Options{}, "10 of 40 unserved"},
+		{"served,too_dear,too_far,declined,rider_cancelled", Options{}, "40 of 50 unserved"},
+		{"Completed,Paid,Cancelled", Options{}, `such as ["Paid"], which may or may not`},
+		{"Completed,Paid,Storniert", Options{Served: []string{"paid"}}, "10 of 30 unserved"},
+		{"1,0", Options{Served: []string{"1"}}, "10 of 20 unserved"},
+		{"Paid,Storniert", Options{}, "0 of 20 unserved, [], [{outcome_unused"},
+		{"Paid,Storniert", Options{Columns: map[string]string{"outcome": "status"}}, "--served"},
+		{"Paid,Cancelled", Options{Columns: map[string]string{"outcome": ""}}, "0 of 20 unserved, [], []"},
+		{strings.Repeat("done,", 100) + "ongoing", Options{}, "0 of 1000 unserved, [an outcome that may or may not"},
+	} {
+		var rows []string
+		for word := range strings.SplitSeq(c.words, ",") {
+			rows = append(rows, "2024-01-31 17:45,A,B,4,"+word)
+		}
+		r, err := read(t, c.options, repeated("start,from,to,km,status", rows...))
+		got := fmt.Sprint(err)
+		if err == nil {
+			all := len(r.trips)
+			got = fmt.Sprintf("%d of %d unserved, %v, %v", len(slices.DeleteFunc(r.trips, func(t Trip) bool { return !t.Unserved })), all, r.left, r.Warnings)
+		}
+		if !strings.Contains(got, c.want) {
+			t.Errorf("%.60s: got %s", c.words, got)
+		}
+	}
+}
+
+func TestAnErrorBlamesTheRightColumn(t *testing.T) {
+	for _, c := range []struct{ header, row, fare, want string }{
+		{"requested_at,origin,destination", "2024-01-31,A,B", "", `column "requested_at" holds`},
+		{"pickup,from_zone,to_zone", "2024-01-31,A,B", "", `column "pickup" holds`},
+		{"wann,origin,destination", "2024-01-31 17:45,A,B", "", "no column is known to hold the time"},
+		{"start,from,to,fare,fare", "2024-01-31 17:45,A,B,1,2", "", `columns 4 and 5 are both named "fare": rename one`},
+		{"start,from,to,fare,fare", "2024-01-31 17:45,A,B,1,2", "fare", `columns 4 and 5 are both named "fare": rename one`},
+	} {
+		var options Options
+		if c.fare != "" {
+			options.Columns = map[string]string{"fare": c.fare}
+		}
+		if _, err := read(t, options, repeated(c.header, c.row)); !strings.Contains(fmt.Sprint(err), c.want) {
+			t.Errorf("%s: got %v", c.header, err)
+		}
+	}
+}
+
 func TestTheZonesKeyIsFoundOrAskedFor(t *testing.T) {
 	zones, err := atlas.Read(testkit.Write(t, "zones.csv", "row,zone_id,name,lat,lon\n1,2,North,"+north+"\n2,1,South,"+south+"\n"))
 	if err != nil {

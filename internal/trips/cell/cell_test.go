@@ -86,6 +86,7 @@ func TestPartsOfTimes(t *testing.T) {
 		"17h45":                      {Seconds: 63900, HasClock: true},
 		"45322.75":                   {Seconds: day + 18*3600, HasDate: true, HasClock: true},
 		"2024-01-31T01:00:00Z":       {Seconds: day + 3600, Zoned: true, HasDate: true, HasClock: true},
+		"2024-01-31t01:00:00z":       {Seconds: day + 3600, Zoned: true, HasDate: true, HasClock: true},
 		"2024-01-31 01:00:00 UTC":    {Seconds: day + 3600, Zoned: true, HasDate: true, HasClock: true},
 		"2024-01-31 01:00:00.5-0330": {Seconds: day + 3600, Offset: -12600, Zoned: true, HasDate: true, HasClock: true},
 		"2024-01-31 01:00+05":        {Seconds: day + 3600, Offset: 18000, Zoned: true, HasDate: true, HasClock: true},

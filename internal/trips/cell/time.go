@@ -71,7 +71,7 @@ func Span(text string) (float64, bool) {
 func (s *scanner) time(order Order) (t Time, ok bool) {
 	if t.Seconds, t.HasDate = s.date(order); !t.HasDate {
 		s.at = 0
-	} else if s.skip(" ,T_"); s.done() {
+	} else if s.skip(" ,Tt_"); s.done() {
 		return t, true
 	}
 	clock, ok := s.clock(t.HasDate)
