@@ -118,15 +118,18 @@ func (r *Run) Finish(ctx context.Context, o Options) (summary *replay.Summary, e
 	}
 }
 
+// A FoldError is a fault in the days already logged, which resuming would only meet again.
+type FoldError struct{ error }
+
 // resume is a new run, a resumed one and a takeover alike: fold the log to the
 // last dawn, hand out the tables, and go on.
 func (r *Run) resume(ctx context.Context, c *crew) (*replay.Summary, error) {
 	fold, err := r.Log.Fold(r.Log.Whole())
-	if err != nil {
-		return nil, err
+	if err == nil {
+		err = fold.Through(ctx, r.Log.Days())
 	}
-	if err := fold.Through(ctx, r.Log.Days()); err != nil {
-		return nil, err
+	if err != nil {
+		return nil, cmp.Or[error](ctx.Err(), FoldError{err})
 	}
 	summary := fold.Summary
 	e, err := r.start(ctx, c, fold.Fleet)

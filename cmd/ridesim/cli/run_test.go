@@ -158,3 +158,15 @@ func TestDamagedLogsNeverGiveAWrongCurve(t *testing.T) {
 	defer writer.Close()
 	refuse(t, 1, "writing", "replay", path)
 }
+
+func TestADamagedLogIsNotToldToResume(t *testing.T) {
+	log := smallLog(t)
+	data := testkit.Must(os.ReadFile(log))
+	j := testkit.Must(journal.Open(log))
+	link := testkit.Must(j.Link(1))
+	testkit.OK(t, j.Close())
+	testkit.OK(t, os.WriteFile(log, bytes.ReplaceAll(data, link[:], make([]byte, len(link))), 0o600))
+	if _, said, code := ridesim(t, "run", "--resume", "--log", log); code != 1 || !strings.Contains(said, "day 1") || strings.Contains(said, "--resume") {
+		t.Errorf("exit %d: %s", code, said)
+	}
+}
