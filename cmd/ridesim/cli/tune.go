@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"math"
 	"os"
 	"runtime"
 	"runtime/debug"
@@ -47,18 +46,15 @@ func collectingSooner(drivers int) (restore func()) {
 	return func() { debug.SetGCPercent(percent) }
 }
 
-// A fleet of busyFleet drivers or more makes about firstHeap bytes on its first day, and keeps most of them.
-const busyFleet, firstHeap = 5000, 128 << 20
+// A fleet of busyFleet drivers or more makes at least firstHeap bytes on its first day, and keeps most of them.
+const busyFleet, firstHeap = 5000, 96 << 20
 
-// collectLater spares a busy fleet the collections that would find nothing. The first that does come ends it.
+// collectLater spares a busy fleet the collections that would find nothing. It shows the collector
+// a heap of memory that is never touched, which sets the next goal alone, and so needs no putting back.
 func collectLater(drivers int) {
-	if os.Getenv("GOGC")+os.Getenv("GOMEMLIMIT") != "" || drivers < busyFleet || drivers >= largeFleet {
-		return
+	if drivers >= busyFleet {
+		ballast := make([]byte, firstHeap)
+		runtime.GC()
+		runtime.KeepAlive(ballast)
 	}
-	debug.SetMemoryLimit(firstHeap)
-	debug.SetGCPercent(-1)
-	runtime.AddCleanup(new(*int), func(usualPercent int) {
-		debug.SetGCPercent(usualPercent)
-		debug.SetMemoryLimit(math.MaxInt64)
-	}, 100)
 }

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"runtime"
+	"runtime/debug"
 	"testing"
 
 	"ridesim/internal/worker"
@@ -16,5 +17,21 @@ func TestAWorkerKeepsToOneCoreOnlyForALoneShard(t *testing.T) {
 		if got := runtime.GOMAXPROCS(0); got != step.want {
 			t.Errorf("%+v: got %d cores", step, got)
 		}
+	}
+}
+
+func TestOnlyABusyFleetsFirstCollectionIsPutOff(t *testing.T) {
+	defer debug.SetGCPercent(debug.SetGCPercent(100))
+	goal := func() uint64 {
+		var stats runtime.MemStats
+		runtime.ReadMemStats(&stats)
+		return stats.NextGC
+	}
+	collectLater(busyFleet)
+	first := goal()
+	runtime.GC()
+	collectLater(busyFleet - 1)
+	if later := goal(); first < later+firstHeap {
+		t.Errorf("the first goal is %d bytes, and the next %d", first, later)
 	}
 }
