@@ -19,7 +19,7 @@ type adoptionFlags struct {
 func (a *app) adoptionCommand() *cobra.Command {
 	var f adoptionFlags
 	cmd := &cobra.Command{
-		Use: "adoption [POLICY]", GroupID: compareGroup, Args: cobra.MaximumNArgs(1),
+		Use: "adoption [POLICY]", GroupID: compareGroup, Args: cobra.MaximumNArgs(1), ValidArgsFunction: completePolicy,
 		Short: "Follow the earnings of adopters, the others and the fleet as a policy spreads",
 		Long: `Follow the earnings of adopters, the others and the fleet as a policy spreads. Drivers
 take rides from each other, so what a few gain says little about a full rollout.`,
@@ -39,6 +39,7 @@ take rides from each other, so what a few gain says little about a full rollout.
 	}
 	f.studyFlags = addStudyFlags(cmd)
 	cmd.Flags().String("against", "", "the `policy` of those who do not adopt (default the scenario's others, greedy)")
+	complete(cmd, "against", completePolicy)
 	cmd.Flags().StringSliceVar(&f.shares, "shares", []string{"10%", "25%", "50%", "75%", "100%"}, "the `shares` of adopters, as 0.25 or 25%")
 	return cmd
 }

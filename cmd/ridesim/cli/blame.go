@@ -23,7 +23,7 @@ exact sum over her past. Name an option by its number in 'ridesim shift --decisi
 "wait" or "offer 2", or by the zone that it leads to.`,
 		Example: `  ridesim blame run-1.ridelog --decision 17.40.12
   ridesim blame run-1.ridelog --decision 17.40.12 --against best
-  ridesim blame run-1.ridelog --decision 17.40.12 --option Domlur --against wait`,
+  ridesim blame run-1.ridelog --decision 17.40.12 --option Agara --against wait`,
 		RunE: withLog(func(cmd *cobra.Command, log *replay.Log, path string) (err error) {
 			if limit < 1 {
 				return usagef("--limit is %d, and must be at least 1", limit)

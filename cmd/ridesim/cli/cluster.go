@@ -86,6 +86,7 @@ func addClusterFlags(cmd *cobra.Command) *clusterFlags {
 	cmd.Flags().StringVar(&f.listen, "nats-listen", "", "open the embedded NATS server at this `address`, such as 127.0.0.1:4222, to workers and watchers")
 	cmd.Flags().StringVar(&f.workers, "workers", "", "the `number` of workers, on --nats-listen, --nats or $NATS_URL, that host the drivers, or all (default none: this process does)")
 	cmd.Flags().StringVar(&f.messages, "messages", "binary", "the `form` of the messages: binary, or json, which is readable and slow")
+	complete(cmd, "messages", oneOf("binary", "json"))
 	return f
 }
 

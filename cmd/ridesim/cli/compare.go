@@ -21,7 +21,7 @@ type compareFlags struct {
 func (a *app) compareCommand() *cobra.Command {
 	var f compareFlags
 	cmd := &cobra.Command{
-		Use: "compare [POLICY...]", GroupID: compareGroup,
+		Use: "compare [POLICY...]", GroupID: compareGroup, ValidArgsFunction: completePolicy,
 		Short: "Say whether a policy or a change of scenario pays, with an interval",
 		Long: `Say whether a policy or a change of scenario pays. Whole fleets work the same days in
 separate worlds. Learners train, are frozen, and are measured on days that they have not
@@ -57,7 +57,9 @@ seen. With no policy named, it ranks the built-in learners and baselines.`,
 	}
 	f.studyFlags = addStudyFlags(cmd)
 	cmd.Flags().StringVar(&f.against, "against", "greedy", "the baseline's `policy`")
+	complete(cmd, "against", completePolicy)
 	cmd.Flags().StringArrayVar(&f.versus, "versus", nil, "hold the policy fixed, and compare this `scenario` or KEY=VALUE,KEY=VALUE with the base; repeatable")
+	complete(cmd, "versus", completeScenario)
 	cmd.Flags().StringVar(&f.from, "from", "", "start from the tables and scenario that this `log` ended with; --train-days is then 0 unless given")
 	cmd.Flags().IntSliceVar(&f.checkpoints, "checkpoints", nil, "read the learning curve after these `numbers` of days (default 5%, 20% and 50% of training)")
 	cmd.MarkFlagsMutuallyExclusive("against", "versus")

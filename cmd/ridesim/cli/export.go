@@ -37,6 +37,7 @@ func (a *app) exportCommand() *cobra.Command {
 	}
 	cmd.Long += "\n\nThe q table is read after one day, at each hour of her shift: tens of thousands of rows for each driver."
 	cmd.Flags().StringVar(&query.Table, "table", "", "the table's `name`")
+	complete(cmd, "table", completeTable)
 	cmd.Flags().StringVar(&query.Path, "out", "", "a new `file`, ending in .csv or .parquet")
 	cmd.Flags().IntVar(&driver, "driver", 0, "keep only the driver with this `number`")
 	cmd.Flags().IntVar(&day, "day", 0, "keep only the day of this `number`; q is read after it (default all days; for q, the last)")

@@ -25,8 +25,9 @@ type scenarioFlags struct {
 func addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 	f := &scenarioFlags{cmd: cmd}
 	cmd.Flags().StringVar(&f.file, "scenario", "", "a scenario `file` in TOML, or a name from 'ridesim scenario'")
-	_ = cmd.RegisterFlagCompletionFunc("scenario", completeScenario) // fails only if the flag is missing
 	cmd.Flags().StringArrayVar(&f.sets, "set", nil, "set any scenario key, as `KEY=VALUE`; 'ridesim scenario --keys' lists them")
+	complete(cmd, "scenario", completeScenario)
+	complete(cmd, "set", completeKey)
 	f.key("city", "the city: bengaluru (the default) or a city `file`")
 	f.key("drivers", "the `number` of drivers (default 1000)")
 	f.key("requests-per-day", "the mean `number` of requests on a weekday (default 18 per driver)")
@@ -38,6 +39,11 @@ func addScenarioFlags(cmd *cobra.Command) *scenarioFlags {
 func (f *scenarioFlags) key(name, usage string) {
 	f.cmd.Flags().String(name, "", usage)
 	f.keys = append(f.keys, name)
+}
+
+func (f *scenarioFlags) addPolicy() {
+	f.key("policy", "how drivers decide: a `name` from 'ridesim policies' (default q)")
+	complete(f.cmd, "policy", completePolicy)
 }
 
 // nameCity takes an argument in place of --city.

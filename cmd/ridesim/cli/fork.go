@@ -28,7 +28,7 @@ func (a *app) forkCommand() *cobra.Command {
 futures from the same moment, each run with and without the change. With no action named,
 she repeats the logged one.`,
 		Example: `  ridesim fork run-1.ridelog --decision 17.40.12 --go Domlur
-  ridesim fork run-1.ridelog --decision 17.40.13 --accept 2 --futures 500
+  ridesim fork run-1.ridelog --decision 17.40.14 --accept 1 --futures 200
   ridesim fork run-1.ridelog --decision 17.40.14 --decline`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			// A flag whose value is optional leaves the 2 of "--accept 2" among the arguments.

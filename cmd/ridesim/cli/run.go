@@ -53,7 +53,7 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	f.scenario = addScenarioFlags(cmd)
 	f.scenario.key("days", "the `number` of days (default 100)")
-	f.scenario.key("policy", "how drivers decide: a `name` from 'ridesim policies' (default q)")
+	f.scenario.addPolicy()
 	cmd.Flags().StringVar(&f.log, "log", "", "the log `file`, never overwritten (default the first free run-N.ridelog)")
 	cmd.Flags().BoolVar(&f.resume, "resume", false, "finish the interrupted run in --log")
 	f.start.add(cmd)
@@ -99,7 +99,9 @@ func (a *app) run(ctx context.Context, f *runFlags) (err error) {
 	bar.Close()
 	if err != nil {
 		_ = run.Close() // so that Days counts what is durable
-		if errors.Is(err, context.Canceled) {
+		if errors.As(err, new(runner.FoldError)) {
+			return err
+		} else if errors.Is(err, context.Canceled) {
 			err = errors.New("interrupted")
 		}
 		// Resuming would only diverge again. An error crosses NATS as text.

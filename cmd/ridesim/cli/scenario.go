@@ -95,10 +95,3 @@ func warnOfMissedShocks(ctx context.Context, first, last int, scenarios ...*scen
 		zerolog.Ctx(ctx).Warn().Strs("shocks", slices.Compact(missed)).Msgf("the figures are those of %s, and some shocks fall outside that", dayRange(first, last))
 	}
 }
-
-func completeScenario(*cobra.Command, []string, string) (names []cobra.Completion, _ cobra.ShellCompDirective) {
-	for _, b := range scenario.BuiltIns() {
-		names = append(names, cobra.CompletionWithDesc(b.Name, b.About))
-	}
-	return names, cobra.ShellCompDirectiveDefault
-}

@@ -44,8 +44,9 @@ it skips the cells that the table has, so a sweep can be stopped, or given more 
 		},
 	}
 	f.studyFlags = addStudyFlags(cmd)
-	f.key("policy", "how drivers decide: a `name` from 'ridesim policies' (default q)")
+	f.addPolicy()
 	cmd.Flags().StringArrayVar(&f.vary, "vary", nil, "a scenario key and its values, as `KEY=A,B,C` or KEY=1..20; repeat it for a grid")
+	complete(cmd, "vary", completeKey)
 	cmd.Flags().StringVar(&f.out, "out", "sweep.csv", "the CSV `file` to start or to finish")
 	_ = cmd.MarkFlagRequired("vary")
 	return cmd

@@ -31,9 +31,15 @@ func addTripFlags(cmd *cobra.Command) *tripFlags {
 	flags.StringVar(&f.DurationUnit, "duration-unit", "", "the `unit` of durations: s, min, h or ms")
 	flags.StringVar(&f.DateOrder, "date-order", "", "the `order` of dates like 03/04/2024: dmy, mdy or ymd")
 	flags.StringVar(&f.Decimal, "decimal", "", "the decimal `mark` of numbers like 1,234: point or comma")
+	flags.StringSliceVar(&f.Served, "served", nil, "more `words` for a served request, in the column of outcomes; all others then mean not served")
 	flags.StringVar(&f.TimeZone, "time-zone", "", "the city's time `zone`, such as Asia/Kolkata, for times in UTC or counted from 1970")
 	flags.BoolVar(&f.UTC, "utc", false, "times that name no zone are in UTC")
 	flags.StringVar(&f.AlternateDays, "alternate-days", "", "use `half` of the days, odd or even, and hold out the others")
+	complete(cmd, "distance-unit", oneOf("km", "mi", "m"))
+	complete(cmd, "duration-unit", oneOf("s", "min", "h", "ms"))
+	complete(cmd, "date-order", oneOf("dmy", "mdy", "ymd"))
+	complete(cmd, "decimal", oneOf("point", "comma"))
+	complete(cmd, "alternate-days", oneOf("odd", "even"))
 	return f
 }
 
