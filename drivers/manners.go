@@ -68,10 +68,11 @@ type bearing struct {
 	// perMinute is what her courtesy makes of a minute in money. wait and demand are those of her zone.
 	perMinute, wait, demand float64
 
+	// Each weight of the manners is in money here, but for those that are multiples or shares there.
 	spread, inward, elbow               float64
 	move, moveMinute, moveSquare, again float64
 	ridePay, fetch                      float64
-	// These are still in minutes.
+	// These stay in minutes, since a ride sums them before it prices them.
 	ride, rideMinute, elsewhere, pickup, pickupOffer float64
 
 	finish, home, homeSquare, late, lateShare float64

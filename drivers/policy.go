@@ -33,7 +33,7 @@ type Policy interface {
 type Learner interface {
 	Policy
 	// Estimate appends to an empty list how her table values each of the view's
-	// options. It appends nothing to leave the turn to Decide instead.
+	// options, in order. It appends nothing to leave the turn to Decide instead.
 	// An estimate must not depend on which other options are listed.
 	Estimate(v *View, estimates []learner.Estimate) []learner.Estimate
 	// Learning returns how the table learns.

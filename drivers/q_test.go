@@ -2,6 +2,7 @@ package drivers
 
 import (
 	"math"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -108,4 +109,22 @@ func TestQEstimatesMatchASlowValuing(t *testing.T) {
 			t.Fatal("no option was valued")
 		}
 	})
+}
+
+type forgetful struct{ *q }
+
+func (p forgetful) Estimate(v *View, estimates []learner.Estimate) []learner.Estimate {
+	return p.q.Estimate(v, estimates)[1:]
+}
+
+func TestALearnerThatSkipsAnOptionIsNamed(t *testing.T) {
+	f := streetFleet(t, "q", `{}`, 1)
+	f.groups[0].learner = forgetful{f.Policy(0).(*q)}
+	f.Dawn(1, 0, scene{}.maps())
+	defer func() {
+		if cause, _ := recover().(string); !strings.Contains(cause, "forgetful gave 2 estimates for 3 options") {
+			t.Errorf("it panicked with %q", cause)
+		}
+	}()
+	_, _ = f.Decide(&event.Turn{Time: noon, Stage: event.Starting, Zone: here, ShiftEnd: noon + 6*event.Hour})
 }

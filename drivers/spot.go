@@ -23,8 +23,8 @@ type spots struct {
 	bearings []bearing
 
 	serial int32 // of the latest turn's outlook
-	// unasked counts down the options valued under it. From 0 on, all spots are of that outlook.
-	unasked int
+	// untilAll counts down the options valued under it. At 0 or below, every spot is of that outlook.
+	untilAll int
 }
 
 // Once a fleet has asked about so many options to a zone, reading all the spots is cheaper than checking each.
@@ -37,9 +37,9 @@ func (p *q) survey(v *View) (*bearing, []spot) {
 		s.byZone, s.bearings = make([]spot, v.Map.Zones()), make([]bearing, v.Map.Zones())
 	}
 	if s.serial != outlook.serial {
-		s.serial, s.unasked = outlook.serial, optionsPerZone*len(s.byZone)
+		s.serial, s.untilAll = outlook.serial, optionsPerZone*len(s.byZone)
 	}
-	if s.unasked > 0 {
+	if s.untilAll > 0 {
 		s.update(v, outlook, &p.layout)
 	}
 	courtesy := &s.bearings[v.Zone]
@@ -63,9 +63,10 @@ func (s *spots) update(v *View, outlook *Outlook, l *layout) {
 	for _, o := range v.Offers {
 		touch(o.Origin)
 	}
-	s.unasked -= len(v.Options)
-	for z := 0; s.unasked <= 0 && z < len(s.byZone); z++ {
-		touch(event.Zone(z))
+	if s.untilAll -= len(v.Options); s.untilAll <= 0 {
+		for z := range event.Zone(len(s.byZone)) {
+			touch(z)
+		}
 	}
 }
 

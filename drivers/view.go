@@ -1,6 +1,7 @@
 package drivers
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -37,11 +38,10 @@ type View struct {
 // An Option is an action, with what she expects of it.
 type Option struct {
 	event.Action
-	// To is where it leaves her, after so many Minutes and with so much Net money.
-	To event.Zone
-	// From is where a ride starts, PickupMinutes from her. Other options start where she is.
-	From                        event.Zone
-	Minutes, Net, PickupMinutes float64
+	// It starts From her zone, or a ride from its rider's, and leaves her in To.
+	From, To event.Zone
+	// It takes so many Minutes, PickupMinutes of them to reach a rider, and pays so much Net money.
+	Minutes, PickupMinutes, Net float64
 }
 
 // Drive returns the usual minutes and running cost from one zone to another, at this hour and in this weather.
@@ -149,7 +149,7 @@ func (v *View) estimate() {
 	if v.agent.Table != nil && v.Stage != event.Ending {
 		v.menu.Options = v.group.learner.Estimate(v, v.menu.Options)
 		if n := len(v.menu.Options); n != 0 && n != len(v.Options) {
-			panic("drivers: Estimate must append one estimate for each option, or none")
+			panic(fmt.Sprintf("%T gave %d estimates for %d options, and must give one for each or none", v.group.learner, n, len(v.Options)))
 		}
 	}
 }

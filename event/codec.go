@@ -13,7 +13,7 @@ type number interface {
 	~int | ~int32 | ~uint8 | ~uint16
 }
 
-// put appends a number that is not negative as a LEB128 varint.
+// put appends a number that is not negative as a LEB128 varint. It may scribble on the byte after.
 func put[N number](b []byte, n N) []byte {
 	v := uint32(n)
 	for v >= 1<<14 {

@@ -13,7 +13,7 @@ type sheet [256 + 4]byte
 
 // blank returns a list with room for a sheet after it, and that sheet.
 func blank(b []byte) ([]byte, *sheet) {
-	if cap(b)-len(b) < len(sheet{}) {
+	if cap(b)-len(b) < len(sheet{}) { // quicker than the same check in Grow
 		b = slices.Grow(b, len(sheet{}))
 	}
 	return b, (*sheet)(b[len(b):cap(b)])

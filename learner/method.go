@@ -57,6 +57,7 @@ type Shape struct {
 type Method struct {
 	Settings
 	Shape
+	// Discounts follows from the settings. Agents share it, so it must not be changed.
 	Discounts Discounts
 
 	rule  rule
@@ -83,14 +84,14 @@ func NewMethod(s Settings, shape Shape) (*Method, error) {
 	return m, nil
 }
 
-// Discount returns the weight of what follows a decision that took so many
-// minutes: γ × 2^(−minutes/half-life), to the nearest minute and up to a day.
+// Discount is [Discounts.After], on the method's own.
 func (m *Method) Discount(minutes float64) float64 { return m.Discounts.After(minutes) }
 
-// Discounts holds [Method.Discount] for each whole number of minutes, for loops to keep at hand.
+// Discounts holds a discount for each whole number of minutes.
 type Discounts []float64
 
-// After returns the discount after so many minutes.
+// After returns the weight of what follows a decision that took so many minutes, which
+// must not be negative: γ × 2^(−minutes/half-life), to the nearest minute and up to a day.
 func (d Discounts) After(minutes float64) float64 {
 	return d[min(uint(int(minutes+0.5)), uint(len(d)-1))]
 }

@@ -16,8 +16,11 @@ type overwritten struct {
 
 // remember notes what some cells hold, if the table is to be rewound.
 func (t *Table) remember(cells []int32, side int32) {
-	for i := 0; t.mark != nil && i < len(cells); i++ {
-		cell := cells[i] + side
+	if t.mark == nil {
+		return
+	}
+	for _, cell := range cells {
+		cell += side
 		t.mark.overwritten = append(t.mark.overwritten, overwritten{t.values[cell], cell, *t.visits(cell)})
 	}
 }

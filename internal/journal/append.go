@@ -21,14 +21,14 @@ type queue struct {
 	err     error // the first failed commit; nothing is written after it
 }
 
-// Append queues the next day, and returns the chain after it, given the chain
-// before. It waits only while the queue is full, and returns any earlier write error.
+// Append packs and queues the next day, and returns the chain after it, given the chain before.
+// It waits for the disk only while the queue is full, and returns any earlier write error.
 func (l *Log) Append(day int, link event.Digest, blocks iter.Seq[event.Block]) (event.Digest, error) {
 	e, err := pack(day, link, blocks)
 	if err != nil {
 		return link, fmt.Errorf("cannot append to log %s: %w", l.path, err)
 	}
-	link = e.link
+	link = e.link // e is not ours once it is queued
 	return link, l.enqueue(e)
 }
 
@@ -118,7 +118,7 @@ func (l *Log) drain() {
 	q.busy, q.waiting = false, nil
 }
 
-// commit makes days durable together with the head that counts them.
+// commit makes days durable together with the head that counts them, and gives up their entries.
 func (l *Log) commit(days []*entry, next head) error {
 	var records []record
 	for _, e := range days {

@@ -14,8 +14,8 @@ type entry struct {
 	day int
 	index
 	pieces []record
-	bytes  int // of its blocks
-	codec  codec
+	bytes  int   // of its blocks
+	codec  codec // for the next piece
 }
 
 // entries keeps those that are durable, since a day's pieces are about the sizes of the last's.
@@ -56,4 +56,4 @@ func (e *entry) add(b event.Block) {
 }
 
 // records returns the index and the pieces.
-func (e *entry) records() []record { return append([]record{e.record(e.day)}, e.pieces...) }
+func (e *entry) records() []record { return append([]record{e.index.record(e.day)}, e.pieces...) }

@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -265,11 +266,15 @@ func TestMisuse(t *testing.T) {
 func TestQueueIsBounded(t *testing.T) {
 	l := newLog(t)
 	blocks := []event.Block{{Kind: event.HeatBlock, Data: make([]byte, maxQueueBytes/2+1)}}
-	for day := 1; day <= 3; day++ {
-		testkit.OK(t, add(l, day, blocks))
-		if l.Days() < day-1 {
-			t.Fatalf("day %d is queued with %d committed", day, l.Days())
-		}
+	stall := testkit.Must(l.store.db.Begin(true))
+	testkit.OK(t, add(l, 1, blocks))
+	second, queued := testkit.Must(pack(2, event.Digest{}, spoiling(blocks))), make(chan error, 1)
+	go func() { queued <- l.enqueue(second) }()
+	time.Sleep(50 * time.Millisecond)
+	early := len(queued) > 0
+	testkit.OK(t, errors.Join(stall.Rollback(), <-queued))
+	if early {
+		t.Error("day 2 was queued while day 1 waited for the disk")
 	}
 }
 

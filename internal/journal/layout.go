@@ -135,6 +135,7 @@ func readIndex(s *store, day int) (index, error) {
 	return ix, nil
 }
 
+// buffers hold one compressed piece at a time, on its way in or out.
 var buffers = sync.Pool{New: func() any { return new([]byte) }}
 
 func readBlock(s *store, day int, b extent) (event.Block, error) {
