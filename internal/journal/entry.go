@@ -56,4 +56,4 @@ func (e *entry) add(b event.Block) {
 }
 
 // records returns the index and the pieces.
-func (e *entry) records() []record { return append([]record{e.index.record(e.day)}, e.pieces...) }
+func (e *entry) records() []record { return append([]record{e.record(e.day)}, e.pieces...) }
