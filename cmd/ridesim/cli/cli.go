@@ -125,7 +125,7 @@ func (a *app) root() *cobra.Command {
 }
 
 func (a *app) begin(cmd *cobra.Command, _ []string) error {
-	if err := cmp.Or(checkRequiredFlags(cmd), cmd.ValidateFlagGroups()); err != nil {
+	if err := cmp.Or(checkFlagValues(cmd), checkRequiredFlags(cmd), cmd.ValidateFlagGroups()); err != nil {
 		return err
 	}
 	a.started = true

@@ -30,6 +30,14 @@ func TestNumbersWithLeadingZerosAreDecimal(t *testing.T) {
 	refuse(t, 2, "write a whole number", "shift", log, "--driver", "0x10")
 }
 
+func TestFlagIsNoValueForAnother(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for next, named := range map[string]string{"--json": "--json", "-v": "-v", "--seed=2": "--seed"} {
+		refuse(t, 2, "--log needs a value before "+named, "run", "--drivers", "5", "--days", "1", "--log", next)
+	}
+	succeed(t, "run", "--drivers", "5", "--days", "1", "--log", "./--json")
+}
+
 type fullDisk struct{}
 
 func (fullDisk) Write([]byte) (int, error) { return 0, errors.New("no space left") }

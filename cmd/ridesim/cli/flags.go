@@ -121,3 +121,16 @@ func checkRequiredFlags(cmd *cobra.Command) (err error) {
 	})
 	return err
 }
+
+// checkFlagValues names a flag that was given no value, and so took the next flag for one.
+func checkFlagValues(cmd *cobra.Command) (err error) {
+	cmd.Flags().Visit(func(given *pflag.Flag) {
+		next, _, _ := strings.Cut(given.Value.String(), "=")
+		cmd.Flags().VisitAll(func(f *pflag.Flag) {
+			if next == "--"+f.Name || f.Shorthand != "" && next == "-"+f.Shorthand {
+				err = fmt.Errorf("--%s needs a value before %s", given.Name, next)
+			}
+		})
+	})
+	return err
+}
