@@ -20,7 +20,8 @@ func Embed() (*Bus, error) { return embed(Access{}) }
 func embed(a Access) (*Bus, error) {
 	s, err := server.NewServer(&server.Options{
 		DontListen: true, NoSigs: true, NoLog: true, NoSystemAccount: true,
-		Username: a.User, Password: a.Password, Authorization: a.Token,
+		NoSublistCache: true, // each reply has a subject of its own, so none would be found again
+		Username:       a.User, Password: a.Password, Authorization: a.Token,
 	})
 	if err != nil {
 		return nil, err
