@@ -20,8 +20,9 @@ func Embed() (*Bus, error) { return embed(Access{}) }
 func embed(a Access) (*Bus, error) {
 	s, err := server.NewServer(&server.Options{
 		DontListen: true, NoSigs: true, NoLog: true, NoSystemAccount: true,
-		NoSublistCache: true, // each reply has a subject of its own, so none would be found again
-		Username:       a.User, Password: a.Password, Authorization: a.Token,
+		Username: a.User, Password: a.Password, Authorization: a.Token,
+		// Each reply has a subject of its own, so none would be found again.
+		NoSublistCache: true,
 	})
 	if err != nil {
 		return nil, err
