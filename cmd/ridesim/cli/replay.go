@@ -45,6 +45,7 @@ func (a *app) replayCommand() *cobra.Command {
 // fold folds part of a log through a day, with a progress bar.
 func (a *app) fold(ctx context.Context, log *replay.Log, part replay.Part, through int) (*replay.Fold, error) {
 	defer onOneCore()()
+	readyHeap(part.Drivers.Len())
 	defer collectingSooner(part.Drivers.Len())()
 	bar := term.Progress(a.err, "replaying days", through)
 	defer bar.Close()

@@ -90,7 +90,7 @@ func (a *app) run(ctx context.Context, f *runFlags) (err error) {
 		bar.Add(len(s.Curve) - shown)
 		shown = len(s.Curve)
 	}
-	collectLater(run.Scenario.Drivers)
+	readyHeap(run.Scenario.Drivers)
 	defer collectingSooner(run.Scenario.Drivers)()
 	if !f.live.on && f.options.ShardsHere(run.Scenario.Drivers) <= 1 {
 		defer onOneCore()()

@@ -49,11 +49,17 @@ func collectingSooner(drivers int) (restore func()) {
 // A fleet of busyFleet drivers or more makes at least firstHeap bytes on its first day, and keeps most of them.
 const busyFleet, firstHeap = 5000, 96 << 20
 
-// collectLater spares a busy fleet the collections that would find nothing. It shows the collector
-// a heap of memory that is never touched, which sets the next goal alone, and so needs no putting back.
-func collectLater(drivers int) {
+// tableBytes is about what a driver's table takes, and mostHuge bounds the room that is set aside for tables.
+const tableBytes, mostHuge = 10 << 10, 1 << 30
+
+// readyHeap prepares for a busy fleet with memory that it drops unused, and so needs no putting back.
+// The ballast sets the collector's next goal, which spares it the collections that would find nothing.
+// The room is where the tables will go, on huge pages: a turn then waits less to find its driver's.
+func readyHeap(drivers int) {
 	if drivers >= busyFleet {
-		ballast := make([]byte, firstHeap)
+		ballast, room := make([]byte, firstHeap), make([]byte, min(drivers*tableBytes, mostHuge))
+		adviseHugePages(ballast)
+		adviseHugePages(room)
 		runtime.GC()
 		runtime.KeepAlive(ballast)
 	}

@@ -27,10 +27,10 @@ func TestOnlyABusyFleetsFirstCollectionIsPutOff(t *testing.T) {
 		runtime.ReadMemStats(&stats)
 		return stats.NextGC
 	}
-	collectLater(busyFleet)
+	readyHeap(busyFleet)
 	first := goal()
 	runtime.GC()
-	collectLater(busyFleet - 1)
+	readyHeap(busyFleet - 1)
 	if later := goal(); first < later+firstHeap {
 		t.Errorf("the first goal is %d bytes, and the next %d", first, later)
 	}
