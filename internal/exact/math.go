@@ -12,7 +12,7 @@ func Exp(x float64) float64 {
 		return math.Inf(1)
 	}
 	twos := math.Round(x * math.Log2E)
-	rest := x - float64(twos*math.Ln2)
+	rest := float64(x) - float64(twos*math.Ln2) // once inlined, x may be a product
 	sum := 1.0
 	for n := 13.0; n > 0; n-- {
 		sum = 1 + float64(sum*(rest/n))
