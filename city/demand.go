@@ -79,7 +79,7 @@ func Gravity(shares []float64, legs []Leg, attraction []float64, reachKm float64
 	}
 	perMetre := -0.001 / reachKm
 	for to, leg := range legs {
-		shares[to] = attraction[to] * exact.Exp(float64(float64(max(leg.Metres-nearest, 0))*perMetre))
+		shares[to] = attraction[to] * exact.Exp(float64(max(leg.Metres-nearest, 0))*perMetre)
 	}
 	total := exact.Sum(shares)
 	for to := range shares {

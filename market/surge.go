@@ -27,7 +27,7 @@ func (s *Surge) stayingShares() []float64 {
 	for price := range shares {
 		shares[price] = 1
 		if price > 100 {
-			shares[price] = exact.Exp(float64(-s.PriceElasticity * exact.Log(float64(price)/100)))
+			shares[price] = exact.Exp(-s.PriceElasticity * exact.Log(float64(price)/100))
 		}
 	}
 	return shares
